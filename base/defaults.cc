@@ -1,0 +1,67 @@
+#include "base/defaults.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+namespace sengi {
+namespace {
+
+using Row = std::pair<std::string_view, std::string_view>;
+
+constexpr Row kDefaults[] = {
+    // Clients and daemons.
+    {"dfs.blocksize", "134217728"},
+    {"dfs.bytes-per-checksum", "512"},
+    {"dfs.checksum.type", "CRC32C"},
+    {"dfs.client-write-packet-size", "65536"},
+    {"dfs.heartbeat.interval", "3"},
+    {"dfs.replication", "3"},
+    {"fs.defaultFS", "hdfs://localhost:8020"},
+    {"fs.permissions.umask-mode", "022"},
+    {"hadoop.security.authentication", "simple"},
+    {"io.file.buffer.size", "4096"},
+
+    // Clients.
+    {"dfs.checksum.combine.mode", "MD5MD5CRC"},
+
+    // Both daemons.
+    {"hadoop.tmp.dir", "${sengi.data.dir}"},
+    {"sengi.cluster.secret.file", "${sengi.data.dir}/cluster.secret"},
+    {"sengi.trusted.networks", ""},
+
+    // The DataNode.
+    {"dfs.datanode.address", "127.0.0.1:9866"},
+    {"dfs.datanode.data.dir", "file://${hadoop.tmp.dir}/dfs/data"},
+    {"dfs.datanode.http.address", "127.0.0.1:9864"},
+    {"dfs.datanode.ipc.address", "127.0.0.1:9867"},
+
+    // The NameNode.
+    {"dfs.namenode.http-address", "127.0.0.1:9870"},
+    {"dfs.namenode.name.dir", "file://${hadoop.tmp.dir}/dfs/name"},
+};
+
+constexpr Row kRenamedKeys[] = {
+    {"dfs.block.size", "dfs.blocksize"},
+    {"dfs.data.dir", "dfs.datanode.data.dir"},
+    {"dfs.http.address", "dfs.namenode.http-address"},
+    {"dfs.name.dir", "dfs.namenode.name.dir"},
+    {"dfs.permissions", "dfs.permissions.enabled"},
+    {"dfs.permissions.supergroup", "dfs.permissions.superusergroup"},
+    {"dfs.umaskmode", "fs.permissions.umask-mode"},
+    {"fs.default.name", "fs.defaultFS"},
+    {"io.bytes.per.checksum", "dfs.bytes-per-checksum"},
+};
+
+std::optional<std::string_view> LookUp(std::span<const Row> rows, std::string_view key) {
+  const auto row = std::ranges::find(rows, key, &Row::first);
+  return row == rows.end() ? std::nullopt : std::optional(row->second);
+}
+
+}  // namespace
+
+std::optional<std::string_view> DefaultValueOf(std::string_view key) { return LookUp(kDefaults, key); }
+
+std::string_view CurrentNameOf(std::string_view key) { return LookUp(kRenamedKeys, key).value_or(key); }
+
+}  // namespace sengi
