@@ -29,5 +29,5 @@ find_program(SENGI_CCACHE ccache)
 if(SENGI_CCACHE)
   # Without these settings ccache skips every file that uses the precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
-                                  CCACHE_BASEDIR=${CMAKE_SOURCE_DIR} CCACHE_DEPEND=1 ${SENGI_CCACHE})
+                                  CCACHE_BASEDIR=${CMAKE_SOURCE_DIR} ${SENGI_CCACHE})
 endif()
