@@ -26,7 +26,7 @@ if(SENGI_MOLD)
 endif()
 
 find_program(SENGI_CCACHE ccache)
-if(SENGI_CCACHE)
+if(SENGI_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # Without these settings ccache skips every file that uses the precompiled header.
   set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
                                   CCACHE_BASEDIR=${CMAKE_SOURCE_DIR} ${SENGI_CCACHE})
