@@ -1,0 +1,109 @@
+// gzip and zlib, by ISA-L.
+
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "base/codec_step.h"
+
+namespace sengi {
+namespace {
+
+// Points ISA-L's state at the buffers, makes the call, and shortens the buffers by what it used.
+template <class State, class Call>
+int WithBuffers(State& state, std::string_view& in, std::span<char>& out, Call call) {
+  state.next_in = reinterpret_cast<uint8_t*>(const_cast<char*>(in.data()));
+  state.avail_in = static_cast<uint32_t>(in.size());
+  state.next_out = reinterpret_cast<uint8_t*>(out.data());
+  state.avail_out = static_cast<uint32_t>(out.size());
+  const int status = call();
+  in.remove_prefix(in.size() - state.avail_in);
+  out = out.last(state.avail_out);
+  return status;
+}
+
+class Inflater : public CodecStep {
+ public:
+  explicit Inflater(bool is_gzip) : is_gzip_(is_gzip) {}
+
+  Result<bool> Run(std::string_view& in, std::span<char>& out, bool /*is_last*/) override {
+    if (read_ahead_.empty()) return Inflate(in, out);
+    const std::string earlier = std::exchange(read_ahead_, {});
+    std::string_view rest = earlier;
+    BOOST_OUTCOME_TRY(const bool is_whole, Inflate(rest, out));
+    read_ahead_ += rest;
+    return is_whole && read_ahead_.empty();
+  }
+
+ private:
+  enum class Stage : uint8_t { kFirst, kBetween, kHeader, kBody };
+
+  Result<bool> Inflate(std::string_view& in, std::span<char>& out) {
+    // Tapes and some uploaders pad a file with zeros, which gzip itself passes over.
+    if (stage_ == Stage::kBetween) in.remove_prefix(std::min(in.size(), in.find_first_not_of('\0')));
+    if (stage_ <= Stage::kBetween) {
+      if (in.empty()) return true;
+      isal_inflate_init(&state_);
+      isal_gzip_header_init(&gzip_header_);
+      state_.crc_flag = is_gzip_ ? ISAL_GZIP_NO_HDR_VER : ISAL_ZLIB_NO_HDR_VER;
+      stage_ = Stage::kHeader;
+    }
+    // isal_inflate can read headers too, but forgets one that two buffers share.
+    if (stage_ == Stage::kHeader) {
+      const int status = WithBuffers(state_, in, out, [&] {
+        return is_gzip_ ? isal_read_gzip_header(&state_, &gzip_header_) : isal_read_zlib_header(&state_, &zlib_header_);
+      });
+      if (status == ISAL_END_INPUT) return false;
+      if (status != ISAL_DECOMP_OK) return Error{Errc::kCorrupt, "the header is wrong"};
+      stage_ = Stage::kBody;
+    }
+    const int status = WithBuffers(state_, in, out, [&] { return isal_inflate(&state_); });
+    if (status == ISAL_INCORRECT_CHECKSUM) return Error{Errc::kCorrupt, "the checksum is wrong"};
+    if (status != ISAL_DECOMP_OK) return Error{Errc::kCorrupt, "it is damaged"};
+    if (state_.block_state != ISAL_BLOCK_FINISH) return false;
+    stage_ = Stage::kBetween;
+    for (int bit = state_.read_in_length % 8; bit < state_.read_in_length; bit += 8) {
+      read_ahead_ += static_cast<char>(state_.read_in >> bit);
+    }
+    return read_ahead_.empty();
+  }
+
+  bool is_gzip_;
+  Stage stage_ = Stage::kFirst;
+  std::string read_ahead_;  // The start of the next stream, which ISA-L took into its bit buffer.
+  inflate_state state_;
+  isal_gzip_header gzip_header_{};
+  isal_zlib_header zlib_header_{};
+};
+
+class Deflater : public CodecStep {
+ public:
+  explicit Deflater(bool is_gzip) {
+    isal_deflate_init(&stream_);
+    stream_.gzip_flag = is_gzip ? IGZIP_GZIP : IGZIP_ZLIB;
+    stream_.level = 2;
+    stream_.level_buf = scratch_.data();
+    stream_.level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+  }
+
+  Result<bool> Run(std::string_view& in, std::span<char>& out, bool is_last) override {
+    stream_.end_of_stream = is_last ? 1 : 0;
+    const int status = WithBuffers(stream_, in, out, [&] { return isal_deflate(&stream_); });
+    Invariant(status == COMP_OK, "deflate's settings are valid");
+    return stream_.internal_state.state == ZSTATE_END;
+  }
+
+ private:
+  isal_zstream stream_{};
+  std::vector<uint8_t> scratch_ = std::vector<uint8_t>(ISAL_DEF_LVL2_DEFAULT);
+};
+
+}  // namespace
+
+NewCodecStep NewInflater(Codec codec) { return std::make_unique<Inflater>(codec == Codec::kGzip); }
+
+NewCodecStep NewDeflater(Codec codec) { return std::make_unique<Deflater>(codec == Codec::kGzip); }
+
+}  // namespace sengi

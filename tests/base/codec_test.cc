@@ -1,0 +1,103 @@
+#include "base/codec.h"
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include <random>
+
+namespace sengi {
+namespace {
+
+using namespace std::string_literals;
+
+constexpr std::array kCodecs = {Codec::kGzip, Codec::kDeflate, Codec::kBzip2,
+                                Codec::kZstd, Codec::kSnappy,  Codec::kLz4};
+
+std::string Compress(Codec codec, std::string_view plain) {
+  std::string packed;
+  Compressor compressor = Compressor::Create(codec, [&](std::string_view bytes) {
+                            packed += bytes;
+                            return Ok();
+                          }).value();
+  EXPECT_TRUE(compressor.Write(plain));
+  EXPECT_TRUE(compressor.Finish());
+  return packed;
+}
+
+// Both the input and the output move in pieces of `piece_bytes`.
+Result<std::string> Decompress(Codec codec, std::string_view packed, size_t piece_bytes = 4096) {
+  const ByteSource whole = SourceOf(packed);
+  BOOST_OUTCOME_TRY(const ByteSource source, Decompressing(codec, [&](std::span<char> buffer) {
+                      return whole(buffer.first(std::min(buffer.size(), piece_bytes)));
+                    }));
+  std::string plain;
+  for (std::string piece(piece_bytes, '\0');;) {
+    BOOST_OUTCOME_TRY(const size_t count, source(piece));
+    if (count == 0) return plain;
+    plain.append(piece, 0, count);
+  }
+}
+
+RC_GTEST_PROP(Codec, StreamsEndToEndReadAsOne, (const std::vector<std::string>& parts)) {
+  const Codec codec = *rc::gen::elementOf(kCodecs);
+  std::string packed;
+  std::string plain;
+  for (const std::string& part : parts) {
+    packed += Compress(codec, part);
+    plain += part;
+  }
+  const Result<std::string> read = Decompress(codec, packed, *rc::gen::inRange<size_t>(1, 200));
+  RC_ASSERT(read.has_value());
+  RC_ASSERT(read.value() == plain);
+}
+
+TEST(Codec, LargeDataSurvivesWhetherOrNotItShrinks) {
+  std::mt19937 random(1);
+  std::string plain(400'000, 'a');
+  std::generate_n(std::back_inserter(plain), 400'000, std::ref(random));
+  for (const Codec codec : kCodecs) {
+    const std::string packed = Compress(codec, plain);
+    EXPECT_LT(packed.size(), 450'000) << SuffixOf(codec);
+    EXPECT_TRUE(Decompress(codec, packed).value() == plain) << SuffixOf(codec);
+  }
+}
+
+TEST(Codec, EveryCutIsNoticed) {
+  for (const Codec codec : kCodecs) {
+    const std::string packed = Compress(codec, "alpha beta gamma alpha beta gamma\n");
+    for (size_t size = 1; size < packed.size(); ++size) {
+      const Result<std::string> read = Decompress(codec, packed.substr(0, size));
+      EXPECT_TRUE(!read && read.error().code == Errc::kCorrupt) << SuffixOf(codec) << " cut to " << size;
+    }
+  }
+}
+
+TEST(Codec, PlainTextIsRefused) {
+  for (const Codec codec : kCodecs) EXPECT_FALSE(Decompress(codec, "this is not compressed\n")) << SuffixOf(codec);
+}
+
+TEST(Codec, GzipChecksItsSum) {
+  std::string packed = Compress(Codec::kGzip, "alpha");
+  packed[packed.size() - 6] ^= 1;
+  EXPECT_EQ(Decompress(Codec::kGzip, packed).error().detail, "Not valid .gz data: the checksum is wrong");
+}
+
+TEST(Codec, GzipPassesOverNamesAndPadding) {
+  const std::string named = "\x1f\x8b\x08\x08\0\0\0\0\0\x03name\0\x4b\x04\x00\x43\xbe\xb7\xe8\x01\0\0\0"s;
+  EXPECT_EQ(Decompress(Codec::kGzip, named + named + std::string(20, '\0'), 1).value(), "aa");
+}
+
+TEST(Codec, BlockMayHoldSeveralChunks) {
+  const std::string block = "\0\0\0\x03"s + "\0\0\0\x04\x02\x04xy"s + "\0\0\0\x03\x01\x00z"s;
+  EXPECT_EQ(Decompress(Codec::kSnappy, block + "\0\0\0\0"s).value(), "xyz");
+}
+
+TEST(Codec, IsFoundByName) {
+  EXPECT_EQ(CodecOfFileName("part-0.tar.bz2"), Codec::kBzip2);
+  EXPECT_EQ(CodecOfFileName("gz"), std::nullopt);
+  EXPECT_EQ(CodecOfJavaClass("org.apache.hadoop.io.compress.DefaultCodec"), Codec::kDeflate);
+  EXPECT_EQ(CodecOfJavaClass("com.example.GzipCodec"), std::nullopt);
+}
+
+}  // namespace
+}  // namespace sengi
