@@ -1,2 +1,2 @@
-sengi_library(sengi_client sengi_base)
+sengi_library(sengi_client sengi_wire)
 sengi_unit_tests(sengi_client)

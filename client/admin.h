@@ -7,6 +7,10 @@
 
 #include "base/result.h"
 
+namespace google::protobuf {
+class MessageLite;
+}
+
 namespace sengi::client {
 
 // Enumerators have the protocol's numbers.
@@ -76,6 +80,10 @@ class Admin {
   // The files at or below `path` that have a block with no good replica, once for each such block.
   virtual Result<std::vector<std::string>> CorruptFiles(std::string_view path) = 0;
   virtual Result<std::vector<OpenFileEntry>> OpenFiles(std::string_view path) = 0;
+
+  // A call of sengi.AdminProtocol, whose messages are in wire/proto/cluster.proto. Apache answers kNoSuchProtocol.
+  virtual Result<> CallSengi(std::string_view method, const google::protobuf::MessageLite& request,
+                             google::protobuf::MessageLite& response) = 0;
 };
 
 }  // namespace sengi::client

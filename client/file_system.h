@@ -40,13 +40,15 @@ class FileSystem {
   virtual Result<FileStatus> LinkStat(std::string_view path) = 0;
   // The entries after the name `start_after`, in the server's order, which is not sorted for names beyond ASCII. A file
   // lists as itself. Links among the entries are not followed.
-  virtual Result<ListingPage> ListPage(std::string_view path, std::string_view start_after) = 0;
+  virtual Result<ListingPage> ListPage(std::string_view path, std::string_view start_after,
+                                       bool with_blocks = false) = 0;
   // Page by page, so memory does not grow with the directory. An error from `visit` ends the walk.
-  Result<> ForEachEntry(std::string_view path, const std::function<Result<>(FileStatus&&)>& visit);
+  Result<> ForEachEntry(std::string_view path, const std::function<Result<>(FileStatus&&)>& visit,
+                        bool with_blocks = false);
   // Everything, sorted by the bytes of the names.
   Result<std::vector<FileStatus>> List(std::string_view path);
 
-  virtual Result<std::unique_ptr<FileReader>> Open(std::string_view path) = 0;
+  virtual Result<std::unique_ptr<FileReader>> Open(std::string_view path, const OpenOptions& options = {}) = 0;
   virtual Result<std::unique_ptr<FileWriter>> Create(std::string_view path, const CreateOptions& options = {}) = 0;
   virtual Result<std::unique_ptr<FileWriter>> Append(std::string_view path, const AppendOptions& options = {}) = 0;
   Result<std::string> ReadFile(std::string_view path);

@@ -14,6 +14,17 @@ namespace sengi::client {
 
 enum class FileType : uint8_t { kDirectory = 1, kFile = 2, kSymlink = 3 };
 
+struct BlockLocation {
+  uint64_t offset = 0;
+  uint64_t length = 0;
+  std::string name;  // "pool:blk_id_stamp".
+  bool is_corrupt = false;
+  bool is_being_written = false;
+  std::vector<std::string> hosts;
+  std::vector<std::string> addresses;  // "ip:port", in the order of `hosts`.
+  std::vector<std::string> racks;
+};
+
 struct FileStatus {
   std::string path;  // Absolute, without scheme or authority.
   FileType type = FileType::kFile;
@@ -32,6 +43,9 @@ struct FileStatus {
   bool is_encrypted = false;
   bool is_erasure_coded = false;
   std::string symlink_target;
+  // Only from a listing that asked for blocks.
+  std::vector<BlockLocation> blocks;
+  bool is_open = false;
 
   [[nodiscard]] bool IsDirectory() const { return type == FileType::kDirectory; }
   [[nodiscard]] bool IsFile() const { return type == FileType::kFile; }
@@ -42,6 +56,10 @@ struct FileStatus {
 struct ListingPage {
   std::vector<FileStatus> entries;
   bool has_more = false;
+};
+
+struct OpenOptions {
+  bool verify_checksums = true;  // Off only to salvage a damaged file.
 };
 
 struct CreateOptions {
@@ -159,16 +177,6 @@ struct FsStatus {
   uint64_t capacity = 0;
   uint64_t used = 0;
   uint64_t remaining = 0;
-};
-
-struct BlockLocation {
-  uint64_t offset = 0;
-  uint64_t length = 0;
-  std::string name;  // "pool:blk_id_stamp".
-  bool is_corrupt = false;
-  std::vector<std::string> hosts;
-  std::vector<std::string> addresses;  // "ip:port", in the order of `hosts`.
-  std::vector<std::string> racks;
 };
 
 }  // namespace sengi::client
