@@ -26,6 +26,7 @@ constexpr Row kDefaults[] = {
     {"dfs.checksum.combine.mode", "MD5MD5CRC"},
 
     // Both daemons.
+    {"dfs.encrypt.data.transfer", "false"},
     {"hadoop.tmp.dir", "${sengi.data.dir}"},
     {"sengi.cluster.secret.file", "${sengi.data.dir}/cluster.secret"},
     {"sengi.trusted.networks", ""},

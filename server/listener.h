@@ -46,4 +46,7 @@ class Listener {
   std::string last_refused_ip_;
 };
 
+// `wanted`, or less if that many connections on one port would leave the process short of descriptors.
+size_t AffordableConnections(size_t wanted);
+
 }  // namespace sengi::server

@@ -27,7 +27,7 @@ struct RpcServerOptions {
   size_t max_unsent_bytes = size_t{1} << 20;
   // Past it the connection that has been idle longest is closed.
   size_t max_connections = 16384;
-  // A connection with no call in flight is closed once it has finished no frame and taken no reply for this long.
+  // A connection with no call in flight is closed once it has finished no frame or reply for one to two of these.
   std::chrono::milliseconds idle_timeout = std::chrono::minutes(5);
 };
 
@@ -42,7 +42,7 @@ class RpcServer {
   Result<HostPort> Listen(const HostPort& address, std::string_view key);
 
  private:
-  void Sweep();
+  void ScheduleSweep();
 
   const Config& config_;
   std::shared_ptr<RpcHub> hub_;

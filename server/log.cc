@@ -1,0 +1,48 @@
+#include "server/log.h"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/rotating_file_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include "base/file.h"
+#include "base/text.h"
+
+namespace sengi::server {
+namespace {
+
+constexpr size_t kFileBytes = size_t{64} << 20;
+constexpr size_t kOldFiles = 4;
+constexpr const char* kPattern = "%Y-%m-%d %H:%M:%S,%e %l %v";
+
+spdlog::logger& Logger() {
+  static spdlog::logger logger = [] {
+    spdlog::logger made("sengi", std::make_shared<spdlog::sinks::stderr_sink_mt>());
+    made.set_pattern(kPattern);
+    made.flush_on(spdlog::level::info);
+    return made;
+  }();
+  return logger;
+}
+
+}  // namespace
+
+Result<> OpenLog(const std::filesystem::path& file, bool also_standard_error) {
+  BOOST_OUTCOME_TRY(CreatePrivateDirectories(file.parent_path()));
+  spdlog::sink_ptr sink;
+  try {
+    sink = std::make_shared<spdlog::sinks::rotating_file_sink_mt>(file.native(), kFileBytes, kOldFiles);
+  } catch (const spdlog::spdlog_ex& problem) {
+    return Fail(Errc::kIo, "Cannot open the log (HADOOP_LOG_DIR moves it): {}", problem.what());
+  }
+  sink->set_pattern(kPattern);
+  if (!also_standard_error) Logger().sinks().clear();
+  Logger().sinks().push_back(std::move(sink));
+  return Ok();
+}
+
+void WriteLog(LogLevel level, std::string_view line) {
+  constexpr spdlog::level::level_enum kLevels[] = {spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+  Logger().log(kLevels[static_cast<size_t>(level)], spdlog::string_view_t(Printable(line)));
+}
+
+}  // namespace sengi::server
