@@ -70,3 +70,8 @@ class Site:
     def apache(self, *arguments: Argument, **options: Any) -> Outcome:
         """Apache's tools, as in apache("fs", "-ls", "/") or apache("java", CLASS)."""
         return self.run(APACHE, *arguments, **options)
+
+
+def listed_names(listing: Outcome) -> list[str]:
+    """The last components of the paths that `fs -ls` printed."""
+    return [line.rpartition("/")[2] for line in listing.lines if not line.startswith("Found ")]
