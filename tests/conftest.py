@@ -11,6 +11,7 @@ from support.site import Site
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--interop", action="store_true", help="also run the slow tests with other projects' programs")
+    parser.addoption("--apache", action="store_true", help="put Apache HDFS in Sengi's place, to check a test itself")
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -23,7 +24,7 @@ def _maker(kind: Callable[..., Cluster], folder: Path) -> Iterator[Callable[...,
     made: list[Cluster] = []
 
     def make(datanodes: int = 1, settings: Mapping[str, object] | None = None, start: bool = True) -> Cluster:
-        made.append(kind(folder / f"{kind.__name__}{len(made)}", datanodes, settings))
+        made.append(kind(Path(f"{folder}{len(made)}"), datanodes, settings))
         return made[-1].start() if start else made[-1]
 
     yield make
@@ -35,15 +36,15 @@ def _maker(kind: Callable[..., Cluster], folder: Path) -> Iterator[Callable[...,
 
 
 @pytest.fixture
-def make_cluster(tmp_path: Path) -> Iterator[Callable[..., Cluster]]:
+def make_cluster(tmp_path: Path, pytestconfig: pytest.Config) -> Iterator[Callable[..., Cluster]]:
     """make_cluster(datanodes=1, settings=None, start=True) gives a Sengi cluster that ends with the test."""
-    yield from _maker(MiniCluster, tmp_path)
+    yield from _maker(ApacheCluster if pytestconfig.getoption("--apache") else MiniCluster, tmp_path / "cluster")
 
 
 @pytest.fixture
 def make_apache_cluster(tmp_path: Path) -> Iterator[Callable[..., Cluster]]:
     """The same for Apache HDFS."""
-    yield from _maker(ApacheCluster, tmp_path)
+    yield from _maker(ApacheCluster, tmp_path / "apache")
 
 
 @pytest.fixture
