@@ -1,0 +1,59 @@
+"""Runs the suites in suites/ and prints a Markdown table. Exits with 1 if Sengi misses a target."""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+import tempfile
+from pathlib import Path
+
+import suites
+from measure import Figure
+
+
+def amount(value: float, unit: str) -> str:
+    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
+
+
+def row(figure: Figure) -> str:
+    target = ""
+    if figure.limit is not None:
+        target = amount(figure.limit, figure.unit)
+    elif figure.least_ratio is not None:
+        target = f"{figure.least_ratio:g}x"
+    cells = [
+        figure.work,
+        amount(figure.sengi, figure.unit),
+        f"{amount(figure.peer, figure.unit)} ({figure.peer_name})",
+        f"{figure.ratio:.1f}x",
+        target + ("" if figure.meets_target else ", MISSED"),
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def main() -> int:
+    known = [module.name for module in pkgutil.iter_modules(suites.__path__)]
+    parser = argparse.ArgumentParser(prog="bench/run.sh", description=__doc__)
+    parser.add_argument("--list", action="store_true", help="describe the suites")
+    parser.add_argument("suite", nargs="*", help=f"any of {', '.join(known)}; all by default")
+    options = parser.parse_args()
+    if unknown := sorted(set(options.suite) - set(known)):
+        parser.error(f"there is no suite {unknown[0]}; choose from {', '.join(known)}")
+    chosen = {name: importlib.import_module(f"suites.{name}") for name in options.suite or known}
+    if options.list:
+        for name, suite in chosen.items():
+            print(f"{name}: {(suite.__doc__ or '').splitlines()[0]}")
+        return 0
+
+    print("| Work | Sengi | Peer | Sengi is better by | Target |\n|---|---|---|---|---|", flush=True)
+    missed = False
+    for suite in chosen.values():
+        with tempfile.TemporaryDirectory(prefix="sengi-bench-") as folder:
+            for figure in suite.run(Path(folder)):
+                print(row(figure), flush=True)
+                missed |= not figure.meets_target
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

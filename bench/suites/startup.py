@@ -1,0 +1,50 @@
+"""The first start of a cluster, the shell's shortest command, and the memory of idle daemons."""
+
+import statistics
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from measure import Figure, require, seconds_of, stock_apache, time_command
+from support.java import JavaProgram, server_jars
+from support.processes import resident_bytes
+from support.single_host import SingleHost
+
+
+def idle_megabytes(pids: Iterable[int]) -> float:
+    time.sleep(4)  # Past the first heartbeats.
+    return sum(map(resident_bytes, pids)) / 1e6
+
+
+def first_start(host: SingleHost) -> float:
+    seconds, _ = time_command(["start-dfs.sh"], host.env)
+    host.fs("-put", "-", "/file", stdin="data")
+    return seconds
+
+
+def run(folder: Path) -> Iterator[Figure]:
+    java = JavaProgram(server_jars())
+    starts = []
+    for number in range(4):
+        with SingleHost(folder / f"sengi{number}") as host:
+            starts.append(first_start(host))
+    with SingleHost(folder / "sengi") as host:
+        starts.append(first_start(host))
+        memory = idle_megabytes([host.pid("namenode"), host.pid("datanode")])
+        listing, printed = time_command(["hadoop", "fs", "-ls", "/"], host.env, runs=201)
+        require(printed.endswith(" /file\n"), "Sengi to list /file")
+
+    apache = stock_apache(folder / "apache")
+    try:
+        apache_start = seconds_of(apache.start)
+        apache.apache("fs", "-put", "-", "/file", stdin="data")
+        apache_memory = idle_megabytes(daemon.pid for daemon in apache.daemons)
+        shell = java.command(apache, "org.apache.hadoop.fs.FsShell", "-ls", "/")
+        apache_listing, printed = time_command(shell, apache.env, runs=5)
+        require(printed.endswith(" /file\n"), "Apache to list /file")
+    finally:
+        apache.kill()
+
+    yield Figure("First start, format included", "s", statistics.median(starts), apache_start, limit=0.3)
+    yield Figure("`hadoop fs -ls /`", "ms", 1000 * listing, 1000 * apache_listing, limit=4)
+    yield Figure("Memory of the two idle daemons", "MB", memory, apache_memory, limit=60)

@@ -1,0 +1,31 @@
+"""What the kernel says of a process."""
+
+import os
+from pathlib import Path
+
+from support.commands import run
+
+
+def _stat_fields(pid: int) -> list[str]:
+    """From the state on; the name before it may hold spaces."""
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+
+def has_exited(pid: int) -> bool:
+    try:
+        return _stat_fields(pid)[0] in "ZX"
+    except (FileNotFoundError, ProcessLookupError):
+        return True
+
+
+def resident_bytes(pid: int) -> int:
+    return int(_stat_fields(pid)[21]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def cpu_seconds(pid: int) -> float:
+    return sum(map(int, _stat_fields(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
+
+
+def listening_addresses(pid: int) -> set[str]:
+    """Each as "host:port"."""
+    return {line.split()[3] for line in run("ss", "-Hltnp").lines if f"pid={pid}," in line}
