@@ -14,7 +14,9 @@ DATA = random.Random(1).randbytes(3 * BLOCK + 1234)
 @pytest.mark.parametrize("datanodes", [1, 3])
 def test_go(make_cluster, datanodes):
     cluster = make_cluster(datanodes)
-    assert cluster.run("go", "run", ".", f"127.0.0.1:{cluster.port}", cwd=Path(__file__).parent / "go").out == "passed\n"
+    assert (
+        cluster.run("go", "run", ".", f"127.0.0.1:{cluster.port}", cwd=Path(__file__).parent / "go").out == "passed\n"
+    )
 
 
 @pytest.mark.parametrize("datanodes", [1, 3])
