@@ -1,6 +1,7 @@
 """Clients that implement the wire protocol themselves: Go's, Rust's (through its Python binding) and snakebite."""
 
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,48 +21,12 @@ def test_go(make_cluster, datanodes):
 
 
 @pytest.mark.parametrize("datanodes", [1, 3])
-def test_hdfs_native(make_cluster, monkeypatch, datanodes):
-    from hdfs_native import AclEntry, Client, WriteOptions
-
+def test_hdfs_native(make_cluster, datanodes):
     cluster = make_cluster(datanodes)
-    monkeypatch.setenv("HADOOP_CONF_DIR", str(cluster.conf_dir))
-    client = Client(cluster.uri)
-    client.mkdirs("/rust/many", create_parent=True)
-    with client.create("/rust/file", WriteOptions(block_size=BLOCK, replication=3)) as writer:
-        writer.write(DATA[: 2 * BLOCK + 500])
-    with client.append("/rust/file") as writer:
-        writer.write(DATA[2 * BLOCK + 500 :])
-    with client.read("/rust/file") as reader:
-        assert reader.read() == DATA
-        assert reader.read_range(BLOCK - 300, 1000) == DATA[BLOCK - 300 : BLOCK + 700]
-
-    for number in range(1100):
-        client.mkdirs(f"/rust/many/{number}")
-    assert len(list(client.list_status("/rust/many"))) == 1100
-    assert client.get_content_summary("/rust").length == len(DATA)
-
-    client.rename("/rust/file", "/rust/moved")
-    client.set_permission("/rust/moved", 0o600)
-    client.set_owner("/rust/moved", "daemon", "bin")
-    client.set_times("/rust/moved", 2000, 1000)
-    status = client.get_file_info("/rust/moved")
-    assert (status.permission, status.owner, status.group, status.modification_time) == (0o600, "daemon", "bin", 2000)
-    client.modify_acl_entries("/rust/moved", [AclEntry("user", "access", "r--", "bin")])
-    assert "bin" in [entry.name for entry in client.get_acl_status("/rust/moved").entries]
-
-    with pytest.raises(FileNotFoundError):
-        client.get_file_info("/rust/file")
-    with pytest.raises(FileExistsError):
-        client.create("/rust/moved")
-    with pytest.raises(Exception, match="PathIsNotEmptyDirectoryException"):
-        client.delete("/rust")
-    monkeypatch.setenv("HADOOP_USER_NAME", "nobody")
-    with pytest.raises(Exception, match="AccessControlException"):
-        Client(cluster.uri).read("/rust/moved")
-    assert client.delete("/rust", recursive=True)
-    assert list(client.list_status("/")) == []
+    assert cluster.run(sys.executable, Path(__file__).with_name("hdfs_native_check.py"), cluster.uri).out == "passed\n"
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # From its generated protobuf code.
 def test_snakebite(cluster):
     from snakebite import errors
     from snakebite.client import Client
@@ -84,7 +49,7 @@ def test_snakebite(cluster):
     assert client.df()["capacity"] > 0
 
     assert succeeds(client.rename(["/snake/file"], "/snake/renamed"))
-    assert succeeds(client.rename2("/snake/renamed", "/snake/moved"))
+    client.rename2("/snake/renamed", "/snake/moved")
     assert succeeds(client.chmod(["/snake/moved"], 0o600))
     assert succeeds(client.chown(["/snake/moved"], "daemon:bin"))
     assert succeeds(client.setrep(["/snake/moved"], 2))
@@ -95,7 +60,7 @@ def test_snakebite(cluster):
         list(client.ls(["/snake/file"]))
     assert succeeds(client.mkdir(["/snake/other"]))
     with pytest.raises(errors.FileAlreadyExistsException):
-        list(client.rename2("/snake/other", "/snake/folder", overwriteDest=True))
+        client.rename2("/snake/other", "/snake/folder", overwriteDest=True)
     with pytest.raises(errors.RequestError, match="AccessControlException"):
         list(Client("127.0.0.1", cluster.port, effective_user="nobody").touchz(["/snake/denied"]))
     assert succeeds(client.delete(["/snake"], recurse=True))

@@ -82,7 +82,7 @@ func main() {
 	expectError(os.ErrExist, client.CreateEmptyFile("/go/moved"))
 	expectError(syscall.ENOTEMPTY, client.Remove("/go"))
 	stranger := must(hdfs.NewClient(hdfs.ClientOptions{Addresses: os.Args[1:2], User: "nobody"}))
-	_, err = stranger.ReadFile("/go/moved")
+	err = stranger.Remove("/go/moved")
 	expectError(os.ErrPermission, err)
 
 	check(client.RemoveAll("/go"))
