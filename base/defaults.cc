@@ -19,6 +19,8 @@ constexpr Row kDefaults[] = {
     {"dfs.replication", "3"},
     {"fs.defaultFS", "hdfs://localhost:8020"},
     {"fs.permissions.umask-mode", "022"},
+    {"fs.trash.checkpoint.interval", "0"},
+    {"fs.trash.interval", "1440"},
     {"hadoop.security.authentication", "simple"},
     {"io.file.buffer.size", "4096"},
 
@@ -38,8 +40,28 @@ constexpr Row kDefaults[] = {
     {"dfs.datanode.ipc.address", "127.0.0.1:9867"},
 
     // The NameNode.
+    {"dfs.ls.limit", "1000"},
+    {"dfs.namenode.accesstime.precision", "3600000"},
+    {"dfs.namenode.fs-limits.max-blocks-per-file", "10000"},
+    {"dfs.namenode.fs-limits.max-component-length", "255"},
+    {"dfs.namenode.fs-limits.max-directory-items", "1048576"},
+    {"dfs.namenode.fs-limits.max-xattr-size", "16384"},
+    {"dfs.namenode.fs-limits.max-xattrs-per-inode", "32"},
+    {"dfs.namenode.fs-limits.min-block-size", "1048576"},
+    {"dfs.namenode.heartbeat.recheck-interval", "300000"},
     {"dfs.namenode.http-address", "127.0.0.1:9870"},
+    {"dfs.namenode.lease-hard-limit-sec", "1200"},
     {"dfs.namenode.name.dir", "file://${hadoop.tmp.dir}/dfs/name"},
+    {"dfs.namenode.resource.check.interval", "1000"},
+    {"dfs.namenode.stale.datanode.interval", "30000"},
+    {"dfs.permissions.enabled", "true"},
+    {"dfs.permissions.superusergroup", "supergroup"},
+    {"dfs.replication.max", "512"},
+    {"sengi.namenode.backup.interval", "10s"},
+    {"sengi.namenode.cache.inodes", "300000"},
+    {"sengi.namenode.fold.rows", "32768"},
+    {"sengi.namenode.hold-limit", "8s"},
+    {"sengi.namenode.lease.soft-limit", "60s"},
 };
 
 constexpr Row kRenamedKeys[] = {

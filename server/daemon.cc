@@ -93,15 +93,20 @@ int Daemon::Main(const DaemonSpec& spec, int argc, char** argv, const std::funct
 Result<> Daemon::Prepare(CommandLine command_line) {
   command_line_ = std::move(command_line);
   BOOST_OUTCOME_TRY(OpenLog(LogFile(name_), /*also_standard_error=*/!starter_));
-  BOOST_OUTCOME_TRY(config_, Config::Load(ConfigDirectory()));
-  for (const std::string& file : command_line_.config_files) {
-    BOOST_OUTCOME_TRY(config_.AddFile(file));
-  }
-  for (const std::string& definition : command_line_.definitions) {
-    BOOST_OUTCOME_TRY(config_.AddDefinition(definition));
-  }
+  BOOST_OUTCOME_TRY(config_, ReadConfig());
   LogInfo("Starting Sengi {}'s {} as process {}", kVersion, name_, ::getpid());
   return RefuseMissingProtection(config_);
+}
+
+Result<Config> Daemon::ReadConfig() const {
+  BOOST_OUTCOME_TRY(Config config, Config::Load(ConfigDirectory()));
+  for (const std::string& file : command_line_.config_files) {
+    BOOST_OUTCOME_TRY(config.AddFile(file));
+  }
+  for (const std::string& definition : command_line_.definitions) {
+    BOOST_OUTCOME_TRY(config.AddDefinition(definition));
+  }
+  return config;
 }
 
 std::optional<std::string> Daemon::Option(std::string_view name) const {

@@ -24,6 +24,8 @@ class Daemon {
   static int Main(const DaemonSpec& spec, int argc, char** argv, const std::function<Result<>(Daemon&)>& body);
 
   [[nodiscard]] const Config& config() const { return config_; }
+  // As the files and the options give it now, which may differ from config().
+  [[nodiscard]] Result<Config> ReadConfig() const;
   [[nodiscard]] EventLoop& loop() { return loop_; }
   // The value of one of the spec's options (empty for a flag), or nothing if it was not given.
   [[nodiscard]] std::optional<std::string> Option(std::string_view name) const;

@@ -1,0 +1,56 @@
+#include "namenode/ops/operations.h"
+#include "namenode/rules/new_inodes.h"
+#include "wire/proto/namespace.pb.h"
+
+namespace sengi::namenode {
+namespace {
+
+constexpr size_t kMaxTargetBytes = 8000;
+
+Result<> CreateSymlink(Txn& txn, const wire::CreateSymlinkRequestProto& request, wire::CreateSymlinkResponseProto&) {
+  if (request.target().empty() || request.target().size() > kMaxTargetBytes || IsReservedPath(request.target())) {
+    return Fail(Errc::kInvalidPath, "Invalid target name: {}", request.target());
+  }
+  BOOST_OUTCOME_TRY(const Place place, Resolve(txn, request.link(), {.creates = true, .takes_link = true}));
+  if (!request.createparent()) {
+    BOOST_OUTCOME_TRY(RequireParent(place));
+  }
+  if (place.Target() != nullptr) {
+    return Fail(Errc::kAlreadyExists, "failed to create link {} because the file exists", place.path);
+  }
+  BOOST_OUTCOME_TRY(RequireCreatable(txn, place));
+  BOOST_OUTCOME_TRY(Inode link, NewInode(txn, place, InodeKind::kSymlink, {.masked = 0777}));
+  link.SetExtras({.link_target = request.target()});
+  txn.Put(std::move(link));
+  return Ok();
+}
+
+// The target of the first link on the path, as it is stored.
+Result<> GetLinkTarget(Txn& txn, const wire::GetLinkTargetRequestProto& request,
+                       wire::GetLinkTargetResponseProto& response) {
+  const std::string_view path = request.path();
+  for (size_t end = 0; end < path.size();) {
+    end = std::min(path.find('/', end + 1), path.size());
+    if (end < path.size() && IsReservedPath(path.substr(0, end)) && std::ranges::count(path.substr(0, end), '/') < 3) {
+      continue;
+    }
+    BOOST_OUTCOME_TRY(const Place place, Resolve(txn, path.substr(0, end), {.takes_link = true}));
+    if (place.Target() == nullptr) return Fail(Errc::kNotFound, "File does not exist: {}", path);
+    if (place.Target()->inode.IsSymlink()) {
+      response.set_targetpath(place.Target()->inode.extras().link_target);
+      return Ok();
+    }
+  }
+  return Fail(Errc::kIo, "Path {} is not a symbolic link", path);
+}
+
+constexpr Method kMethods[] = {
+    {.name = "createSymlink", .run = Run<CreateSymlink>, .change = "create symlink ", .is_at_most_once = true},
+    {.name = "getLinkTarget", .run = Run<GetLinkTarget>},
+};
+
+}  // namespace
+
+Methods SymlinkMethods() { return kMethods; }
+
+}  // namespace sengi::namenode

@@ -1,0 +1,157 @@
+#include "namenode/store/database.h"
+
+#include <rocksdb/cache.h>
+#include <rocksdb/db.h>
+#include <rocksdb/filter_policy.h>
+#include <rocksdb/listener.h>
+#include <rocksdb/table.h>
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace sengi::namenode {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr size_t kMiB = size_t{1} << 20;
+
+Error ErrorOf(const rocksdb::Status& status) {
+  const Errc code = status.IsNoSpace() ? Errc::kDiskFull : status.IsCorruption() ? Errc::kCorrupt : Errc::kIo;
+  return Fail(code, "the namespace's database: {}", status.ToString());
+}
+
+Result<> Check(const rocksdb::Status& status) { return status.ok() ? Ok() : ErrorOf(status); }
+
+// RocksDB's own recovery looks for room every 5 s, and refuses Resume() meanwhile.
+class NoAutomaticRecovery : public rocksdb::EventListener {
+ public:
+  void OnErrorRecoveryBegin(rocksdb::BackgroundErrorReason, rocksdb::Status, bool* automatic) override {
+    *automatic = false;
+  }
+};
+
+// RocksDB would write 30 KB of options to a file of its own at each start. Its failures reach us as statuses.
+class SilentLogger : public rocksdb::Logger {
+ public:
+  SilentLogger() : Logger(rocksdb::InfoLogLevel::NUM_INFO_LOG_LEVELS) {}
+  using Logger::Logv;
+  void Logv(const char*, va_list) override {}
+};
+
+rocksdb::DBOptions OptionsFor(Database::OpenMode mode) {
+  rocksdb::DBOptions options;
+  options.create_if_missing = options.create_missing_column_families = mode == Database::OpenMode::kCreate;
+  options.wal_recovery_mode = mode == Database::OpenMode::kSalvage
+                                  ? rocksdb::WALRecoveryMode::kPointInTimeRecovery
+                                  : rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.max_total_wal_size = 16 * kMiB;  // Bounds the time of a restart.
+  // A journal write then need not wait while a fold is inserted into the memory tables.
+  options.unordered_write = true;
+  options.manifest_preallocation_size = kMiB / 4;
+  options.max_manifest_file_size = 16 * kMiB;
+  options.max_file_opening_threads = 2;
+  options.stats_dump_period_sec = options.stats_persist_period_sec = 0;
+  options.info_log = std::make_shared<SilentLogger>();
+  options.listeners.push_back(std::make_shared<NoAutomaticRecovery>());
+  return options;
+}
+
+std::vector<rocksdb::ColumnFamilyDescriptor> ColumnFamilies() {
+  rocksdb::BlockBasedTableOptions files;
+  files.block_cache = rocksdb::NewLRUCache(24 * kMiB);
+  files.filter_policy.reset(rocksdb::NewBloomFilterPolicy(10));
+  rocksdb::ColumnFamilyOptions tables;
+  tables.table_factory.reset(rocksdb::NewBlockBasedTableFactory(files));
+  tables.write_buffer_size = 16 * kMiB;
+  tables.max_write_buffer_number = 3;
+  tables.compression = rocksdb::kLZ4Compression;
+  tables.level_compaction_dynamic_level_bytes = true;
+  tables.target_file_size_base = 16 * kMiB;
+  return {{rocksdb::kDefaultColumnFamilyName, tables}, {"journal", tables}};
+}
+
+}  // namespace
+
+struct Database::State {
+  std::unique_ptr<rocksdb::DB> db;
+  std::vector<rocksdb::ColumnFamilyHandle*> families;
+  std::atomic<bool> wait_for_room = false;
+  std::atomic<int> waiting_writes = 0;
+  std::mutex resuming;
+
+  [[nodiscard]] rocksdb::ColumnFamilyHandle* FamilyOf(std::string_view key) const {
+    return families[key.front() < 'a' ? 1 : 0];
+  }
+};
+
+Database::Database(std::unique_ptr<State> state) : state_(std::move(state)) {}
+
+Database::~Database() {
+  for (rocksdb::ColumnFamilyHandle* family : state_->families) state_->db->DestroyColumnFamilyHandle(family);
+}
+
+Result<std::unique_ptr<Database>> Database::Open(const std::filesystem::path& folder, OpenMode mode) {
+  auto state = std::make_unique<State>();
+  rocksdb::DB* db = nullptr;
+  BOOST_OUTCOME_TRY(Check(rocksdb::DB::Open(OptionsFor(mode), folder, ColumnFamilies(), &state->families, &db)));
+  state->db.reset(db);
+  return std::unique_ptr<Database>(new Database(std::move(state)));
+}
+
+Result<std::optional<std::string>> Database::Get(std::string_view key) const {
+  std::string value;
+  const rocksdb::Status status = state_->db->Get({}, state_->FamilyOf(key), key, &value);
+  if (status.IsNotFound()) return std::optional<std::string>();
+  BOOST_OUTCOME_TRY(Check(status));
+  return std::optional(std::move(value));
+}
+
+Result<> Database::Scan(std::string_view from, std::string_view to, const Visitor& visit, const Snapshot& at) const {
+  const rocksdb::Slice end(to);
+  rocksdb::ReadOptions options;
+  options.iterate_upper_bound = &end;
+  options.snapshot = static_cast<const rocksdb::Snapshot*>(at.get());
+  const std::unique_ptr<rocksdb::Iterator> rows(state_->db->NewIterator(options, state_->FamilyOf(from)));
+  for (rows->Seek(from); rows->Valid() && visit(rows->key().ToStringView(), rows->value().ToStringView());) {
+    rows->Next();
+  }
+  return Check(rows->status());
+}
+
+Database::Snapshot Database::TakeSnapshot() const {
+  rocksdb::DB* db = state_->db.get();
+  return {db->GetSnapshot(), [db](const rocksdb::Snapshot* snapshot) { db->ReleaseSnapshot(snapshot); }};
+}
+
+Result<> Database::Write(const RowBatch& batch) {
+  rocksdb::WriteBatch changes(batch.size_bytes() + 8 * batch.size());
+  for (const auto& [from, to] : batch.ranges()) changes.DeleteRange(state_->FamilyOf(from), from, to);
+  for (const auto& [key, value] : batch.SortedRows()) {
+    rocksdb::ColumnFamilyHandle* family = state_->FamilyOf(key);
+    BOOST_OUTCOME_TRY(Check(value ? changes.Put(family, key, *value) : changes.Delete(family, key)));
+  }
+  rocksdb::WriteOptions options;
+  options.sync = true;
+  options.memtable_insert_hint_per_batch = true;
+  rocksdb::Status status = state_->db->Write(options, &changes);
+  if (!status.IsNoSpace()) return Check(status);
+
+  // The failed log is never trusted again: Resume() writes the memory tables to new files and starts a new log.
+  ++state_->waiting_writes;
+  while (status.IsNoSpace() && state_->wait_for_room) {
+    std::this_thread::sleep_for(200ms);
+    const std::scoped_lock lock(state_->resuming);
+    status = state_->db->Resume();
+    if (status.ok()) status = state_->db->Write(options, &changes);
+  }
+  --state_->waiting_writes;
+  return Check(status);
+}
+
+void Database::WaitForRoom(bool wait) { state_->wait_for_room = wait; }
+
+bool Database::IsWaitingForRoom() const { return state_->waiting_writes > 0; }
+
+}  // namespace sengi::namenode

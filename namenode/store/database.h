@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+#include "namenode/store/keys.h"
+#include "namenode/store/row_batch.h"
+
+namespace sengi::namenode {
+
+// RocksDB, as the NameNode uses it. Any thread may call, and every call may wait for the disk.
+class Database {
+ public:
+  enum class OpenMode : uint8_t {
+    kCreate,
+    kExisting,  // Refuses a log that is damaged anywhere but in an unfinished last record.
+    kSalvage,   // Keeps what precedes the damage.
+  };
+  // Returns whether to go on. The views last until it returns.
+  using Visitor = std::function<bool(std::string_view key, std::string_view value)>;
+  // The rows as they were at one moment. It must not outlive the database.
+  using Snapshot = std::shared_ptr<const void>;
+
+  static Result<std::unique_ptr<Database>> Open(const std::filesystem::path& folder, OpenMode mode);
+  ~Database();
+
+  [[nodiscard]] Result<std::optional<std::string>> Get(std::string_view key) const;
+  // The keys of one table from `from` up to, but without, `to`.
+  Result<> Scan(std::string_view from, std::string_view to, const Visitor& visit, const Snapshot& at = {}) const;
+  Result<> Scan(Table table, const Visitor& visit) const { return Scan(KeyOf(table), EndOf(table), visit); }
+  // A batch that is being written meanwhile may show in part, in a snapshot and to any other reader.
+  [[nodiscard]] Snapshot TakeSnapshot() const;
+
+  // Durable on return. On a full disk it waits for room, unless told to give up.
+  Result<> Write(const RowBatch& batch);
+  void WaitForRoom(bool wait);
+  [[nodiscard]] bool IsWaitingForRoom() const;
+
+ private:
+  struct State;
+  explicit Database(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace sengi::namenode

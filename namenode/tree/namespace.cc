@@ -1,0 +1,217 @@
+#include "namenode/tree/namespace.h"
+
+namespace sengi::namenode {
+namespace {
+
+// Journal records beside those of Change::Kind.
+enum class RecordKind : uint8_t { kFact = 4, kAnswer = 5 };
+
+constexpr std::string_view kFoldedFact = "folded";
+
+std::string NumberAsFact(uint64_t number) {
+  std::string value;
+  PutNumbers(value, number);
+  return value;
+}
+
+}  // namespace
+
+Namespace::Namespace(Storage storage, Options options)
+    : storage_(std::move(storage)),
+      options_(std::move(options)),
+      cache_(options_.max_cached_nodes),
+      editor_(cache_),
+      retry_cache_(*storage_.database) {}
+
+Namespace::~Namespace() { storage_.database->WaitForRoom(false); }
+
+Result<std::unique_ptr<Namespace>> Namespace::Open(Storage storage, Options options) {
+  std::unique_ptr<Namespace> opened(new Namespace(std::move(storage), std::move(options)));
+  BOOST_OUTCOME_TRY(opened->Recover());
+  return opened;
+}
+
+Result<> Namespace::Recover() {
+  Database& database = *storage_.database;
+  BOOST_OUTCOME_TRY(database.Scan(Table::kFacts, [this](std::string_view key, std::string_view value) {
+    facts_.emplace(key.substr(1), value);
+    return true;
+  }));
+  BOOST_OUTCOME_TRY(retry_cache_.LoadIndex());
+  Result<> step = Ok();
+  BOOST_OUTCOME_TRY(database.Scan(EntryKey(kNoInode, ""), EntryKey(kNoInode + 1, ""),
+                                  [&](std::string_view key, std::string_view row) {
+                                    step = cache_.InstallEntry(kNoInode, NameInEntryKey(key), row);
+                                    return step.has_value();
+                                  }));
+  BOOST_OUTCOME_TRY(step);
+  if (cache_.Cached(kRootId) == nullptr || cache_.Cached(kLimboId) == nullptr) {
+    return Fail(Errc::kCorrupt, "its root directory is missing");
+  }
+
+  Sequence last = folded_ = Number(kFoldedFact);
+  const auto replay = [&](std::string_view key, std::string_view records) {
+    step = NumberInKey(key) == last + 1 ? Replay(++last, records)
+                                        : Fail(Errc::kCorrupt, "commit {} is missing from its journal", last + 1);
+    return step.has_value();
+  };
+  BOOST_OUTCOME_TRY(database.Scan(KeyOf(Table::kJournal, folded_ + 1), EndOf(Table::kJournal), replay));
+  BOOST_OUTCOME_TRY(step);
+  if (last < storage_.mark.Get()) {
+    return Fail(Errc::kCorrupt, "its log ends at commit {}, but commit {} was acknowledged", last, storage_.mark.Get());
+  }
+  if (last > folded_) {
+    BOOST_OUTCOME_TRY(database.Write(TakeFold(last)));
+  }
+  folded_ = folding_ = last;
+
+  database.WaitForRoom(true);
+  journal_ = std::make_unique<Journal>(
+      storage_, last, options_.post,
+      Journal::Events{.on_sealed = [this] { PrepareFold(); },
+                      .on_written = [this](const Result<>& written) { OnGroupWritten(written); }});
+  return Ok();
+}
+
+Result<> Namespace::Replay(Sequence sequence, std::string_view records) {
+  Decoder in(records);
+  while (in.HasMore()) {
+    const auto kind = in.Number<RecordKind>();
+    if (kind == RecordKind::kFact) {
+      const std::string_view name = in.Bytes();
+      ApplyFact(name, in.Bytes());
+    } else if (kind == RecordKind::kAnswer) {
+      const CallKey call{std::string(in.Bytes()), in.Number<int32_t>()};
+      retry_cache_.Add(call, in.Bytes());
+    } else {
+      in.Require(kind < RecordKind::kFact);
+      Change change = GetChange(in, static_cast<Change::Kind>(kind));
+      const InodeId needed = change.kind == Change::Kind::kPut ? change.inode.parent_id : change.inode.id;
+      for (const InodeId id : {change.inode.id, needed}) {
+        if (id != kNoInode && !cache_.FindById(id)) {
+          BOOST_OUTCOME_TRY(LoadNow(LoadInode(database(), cache_, id)));
+        }
+      }
+      in.Require(change.inode.id == kRootId || cache_.Cached(needed) != nullptr);
+      if (in.ok()) editor_.Apply(std::move(change), sequence);
+    }
+  }
+  return in.ok() ? Ok() : Fail(Errc::kCorrupt, "commit {} of its journal is damaged", sequence);
+}
+
+Result<> Namespace::Observe(TreeObserver& observer) {
+  std::vector<InodeId> open_files;
+  BOOST_OUTCOME_TRY(database().Scan(Table::kOpenFiles, [&](std::string_view key, std::string_view) {
+    open_files.push_back(NumberInKey(key));
+    return true;
+  }));
+  for (const InodeId id : open_files) {
+    BOOST_OUTCOME_TRY(LoadNow(LoadInode(database(), cache_, id)));
+    const Node* file = cache_.Cached(id);
+    if (file == nullptr || !file->inode.writer) return Fail(Errc::kCorrupt, "its open file {} is missing", id);
+    if (const Block* block = file->inode.OpenBlock()) observer.OnBlockPut(file->inode, *block);
+    observer.OnWriterChanged(id, nullptr, file->inode.writer.get());
+  }
+  editor_.SetObserver(&observer);
+  return Ok();
+}
+
+void Namespace::Commit(std::span<Change> changes) {
+  for (Change& change : changes) {
+    PutChange(journal_->OpenGroup(), change);
+    editor_.Apply(std::move(change), Latest());
+  }
+  cache_.Trim(Settled(), 4 * changes.size());
+}
+
+void Namespace::RememberAnswer(const CallKey& call, std::string_view answer) {
+  std::string& records = journal_->OpenGroup();
+  PutNumbers(records, RecordKind::kAnswer);
+  PutBytes(records, call.client_id);
+  PutNumbers(records, call.call_id);
+  PutBytes(records, answer);
+  retry_cache_.Add(call, answer);
+}
+
+void Namespace::SetFact(std::string_view name, std::string_view value) {
+  std::string& records = journal_->OpenGroup();
+  PutNumbers(records, RecordKind::kFact);
+  PutBytes(records, name);
+  PutBytes(records, value);
+  ApplyFact(name, value);
+}
+
+void Namespace::ApplyFact(std::string_view name, std::string_view value) {
+  const std::string key(name);
+  unfolded_facts_[key] = facts_[key] = value;
+  if (value.empty()) facts_.erase(key);
+}
+
+void Namespace::SetNumber(std::string_view name, uint64_t number) { SetFact(name, NumberAsFact(number)); }
+
+uint64_t Namespace::Number(std::string_view name, uint64_t otherwise) const {
+  const auto fact = facts_.find(name);
+  return fact == facts_.end() ? otherwise : Decoder(fact->second).Number();
+}
+
+void Namespace::Start(Load load, std::function<void(Result<>)> done) {
+  loads_began_at_.push_back(folded_);
+  loader_->Submit([this, load = std::move(load), done = std::move(done)]() mutable {
+    options_.post([this, install = load(), done = std::move(done)] {
+      const size_t size_before = cache_.size();
+      Result<> installed = install ? install.value()() : install.error();
+      const size_t added = cache_.size() - size_before;
+      loads_began_at_.pop_front();
+      done(std::move(installed));
+      cache_.Trim(Settled(), 4 * added);
+    });
+  });
+}
+
+void Namespace::Tick() {
+  is_fold_due_ = Latest() > folding_;
+  if (Latest() == Durable()) PrepareFold();
+  SubmitFoldIfDurable();
+  if (folding_ == folded_) cache_.ForgetAbsences(Settled());
+  cache_.Trim(Settled(), options_.rows_per_fold);
+}
+
+RowBatch Namespace::TakeFold(Sequence through) {
+  RowBatch rows = editor_.TakeRows();
+  ApplyFact(kFoldedFact, NumberAsFact(through));
+  for (const auto& [name, value] : std::exchange(unfolded_facts_, {})) {
+    const std::string key = KeyOf(Table::kFacts, name);
+    value.empty() ? rows.Delete(key) : rows.Put(key, value);
+  }
+  retry_cache_.Fold(options_.clock->EpochMillis(), rows);
+  rows.DeleteRange(KeyOf(Table::kJournal, folded_ + 1), KeyOf(Table::kJournal, through + 1));
+  return rows;
+}
+
+// Only between groups, when the cache holds exactly the changes up to Latest().
+void Namespace::PrepareFold() {
+  if (folding_ != folded_ || (!is_fold_due_ && editor_.UnfoldedRows() < options_.rows_per_fold)) return;
+  is_fold_due_ = false;
+  folding_ = Latest();
+  prepared_fold_ = std::make_shared<RowBatch>(TakeFold(folding_));
+}
+
+void Namespace::SubmitFoldIfDurable() {
+  if (!prepared_fold_ || folding_ > Durable()) return;
+  folder_.Submit([this, rows = std::exchange(prepared_fold_, nullptr)] {
+    options_.post([this, written = storage_.database->Write(*rows)] {
+      if (!written) return options_.on_failure(written.error());
+      folded_ = folding_;
+      retry_cache_.OnFolded();
+      cache_.ForgetAbsences(Settled());
+    });
+  });
+}
+
+void Namespace::OnGroupWritten(const Result<>& written) {
+  if (!written) return options_.on_failure(written.error());
+  SubmitFoldIfDurable();
+  if (on_durable_) on_durable_();
+}
+
+}  // namespace sengi::namenode
