@@ -15,6 +15,7 @@ constexpr Row kDefaults[] = {
     {"dfs.bytes-per-checksum", "512"},
     {"dfs.checksum.type", "CRC32C"},
     {"dfs.client-write-packet-size", "65536"},
+    {"dfs.client.socket-timeout", "60000"},
     {"dfs.heartbeat.interval", "3"},
     {"dfs.replication", "3"},
     {"fs.defaultFS", "hdfs://localhost:8020"},
@@ -34,10 +35,21 @@ constexpr Row kDefaults[] = {
     {"sengi.trusted.networks", ""},
 
     // The DataNode.
-    {"dfs.datanode.address", "127.0.0.1:9866"},
+    {"dfs.block.scanner.volume.bytes.per.second", "1048576"},
+    {"dfs.datanode.address", "0.0.0.0:9866"},
     {"dfs.datanode.data.dir", "file://${hadoop.tmp.dir}/dfs/data"},
+    {"dfs.datanode.du.reserved", "0"},
+    {"dfs.datanode.hostname", ""},
     {"dfs.datanode.http.address", "127.0.0.1:9864"},
-    {"dfs.datanode.ipc.address", "127.0.0.1:9867"},
+    {"dfs.datanode.ipc.address", "0.0.0.0:9867"},
+    {"dfs.datanode.max.transfer.threads", "4096"},
+    {"dfs.datanode.scan.period.hours", "504"},
+    {"dfs.datanode.socket.write.timeout", "480000"},
+    {"dfs.datanode.use.datanode.hostname", "false"},
+    {"sengi.datanode.advertised.ipc.port", "0"},
+    {"sengi.datanode.advertised.port", "0"},
+    {"sengi.datanode.quarantine.time", "7d"},
+    {"sengi.datanode.rack", ""},
 
     // The NameNode.
     {"dfs.ls.limit", "1000"},

@@ -15,7 +15,7 @@ namespace {
 constexpr int kAcceptsPerTurn = 32;
 constexpr std::chrono::milliseconds kPauseWhenOutOfDescriptors{50};
 
-Result<IpEndpoint> ChooseEndpoint(const Listener::Options& options, const TrustedNetworks& trusted) {
+Result<IpEndpoint> ChooseEndpoint(const Listener::Options& options, const TrustedNetworks& trusted, bool is_default) {
   Result<IpEndpoint> endpoint = IpEndpoint::Resolve(options.address);
   if (!endpoint) return Fail(Errc::kInvalidArgument, "{}: {}", options.key, endpoint.error().Message());
   if (endpoint.value().IsLoopback() || !trusted.empty()) return endpoint;
@@ -25,8 +25,10 @@ Result<IpEndpoint> ChooseEndpoint(const Listener::Options& options, const Truste
                 "10.0.0.0/8, or use localhost",
                 options.key, options.address.ToString(), kTrustedNetworksKey);
   }
-  LogInfo("{} is {}, but {} is not set: listening on loopback only", options.key, options.address.ToString(),
-          kTrustedNetworksKey);
+  if (!is_default) {
+    LogInfo("{} is {}, but {} is not set: listening on loopback only", options.key, options.address.ToString(),
+            kTrustedNetworksKey);
+  }
   return IpEndpoint::Resolve({"localhost", options.address.port});
 }
 
@@ -56,7 +58,7 @@ Result<Descriptor> Bind(const IpEndpoint& endpoint, const Listener::Options& opt
 Result<std::unique_ptr<Listener>> Listener::Open(EventLoop& loop, const Config& config, const Options& options,
                                                  Acceptor acceptor) {
   BOOST_OUTCOME_TRY(TrustedNetworks trusted, TrustedNetworks::FromConfig(config));
-  BOOST_OUTCOME_TRY(const IpEndpoint endpoint, ChooseEndpoint(options, trusted));
+  BOOST_OUTCOME_TRY(const IpEndpoint endpoint, ChooseEndpoint(options, trusted, !config.IsSet(options.key)));
   BOOST_OUTCOME_TRY(Descriptor socket, Bind(endpoint, options));
   return std::unique_ptr<Listener>(
       new Listener(loop, std::move(socket), std::move(trusted), options.find_peer_uid, std::move(acceptor)));

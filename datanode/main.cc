@@ -1,0 +1,34 @@
+#include <cstdlib>
+#include <thread>
+
+#include "datanode/data_node.h"
+#include "server/daemon.h"
+
+namespace sengi::datanode {
+namespace {
+
+constexpr std::chrono::milliseconds kLongestStop{500};
+
+Result<> Run(server::Daemon& daemon) {
+  Disk disk;
+  const NameNodeLink::Observer observer{.on_reported = [&daemon] { daemon.AnnounceReady(); },
+                                        .on_refused = [&daemon](const Error& error) { daemon.Abort(error); }};
+  BOOST_OUTCOME_TRY(const auto node, DataNode::Start({daemon.config(), daemon.loop(), disk, SystemClock(), observer}));
+  Result<> served = daemon.Serve();
+  // Nothing needs an orderly end, so a thread that waits for a disk or another host may not hold the stop up.
+  if (served) {
+    std::thread([] {
+      std::this_thread::sleep_for(kLongestStop);
+      std::_Exit(0);
+    }).detach();
+  }
+  return served;
+}
+
+}  // namespace
+}  // namespace sengi::datanode
+
+int main(int argc, char** argv) {
+  return sengi::server::Daemon::Main({.name = "datanode", .description = "Stores the blocks of a Sengi cluster."}, argc,
+                                     argv, sengi::datanode::Run);
+}
