@@ -73,12 +73,16 @@ site_file() {
 # Sets java_conf to a folder of site files that put Sengi's defaults beneath the user's settings.
 # It is named by its content, so a running program's files never change.
 write_java_conf() {
-  local file_system temporary framework=local core mapred yarn digest draft
+  local file_system temporary framework=local history core mapred yarn digest draft
   file_system=$("$home/bin/hdfs" getconf -confKey fs.defaultFS)
   temporary=$("$home/bin/hdfs" getconf -confKey hadoop.tmp.dir)
   if is_running resourcemanager; then framework=yarn; fi
+  # Without a history server a client must not wait for one. Hadoop ignores a value that is literally empty.
+  # shellcheck disable=SC2016
+  if is_running historyserver; then history=127.0.0.1:10020; else history='${env.SENGI_UNSET:-}'; fi
   core=$(site_file core "fs.defaultFS=$file_system" "hadoop.tmp.dir=$temporary")
-  mapred=$(site_file mapred "mapreduce.framework.name=$framework" "mapreduce.application.classpath=$jars")
+  mapred=$(site_file mapred "mapreduce.framework.name=$framework" "mapreduce.application.classpath=$jars" \
+    "mapreduce.jobhistory.address=$history")
   yarn=$(site_file yarn "yarn.application.classpath=$jars" "yarn.nodemanager.log-dirs=$(log_dir)/userlogs")
   digest=$(sha256sum <<<"$core$mapred$yarn")
   java_conf=$data_dir/java-conf/${digest:0:12}

@@ -10,7 +10,7 @@ import pytest
 
 from support.paths import EXAMPLES, HOME
 from support.processes import has_exited, listening_addresses
-from support.single_host import SingleHost
+from support.single_host import SingleHost, free_addresses
 from support.site import listed_names, write_site_file
 from support.tutorials import copy_tutorials, play
 from support.waiting import wait_until
@@ -145,3 +145,18 @@ def test_terasort_on_yarn(host, tmp_path):
     (report,) = host.fs("-cat", "/report/part-*").lines
     name, value = report.split()
     assert name == "checksum" and int(value, 16) == checksum
+
+
+@pytest.mark.interop
+def test_the_history_server_remembers_a_finished_job(host):
+    addresses = free_addresses(
+        [f"mapreduce.jobhistory.{key}" for key in ("address", "admin.address", "webapp.address")]
+    )
+    write_site_file(host.conf_dir / "mapred-site.xml", host.mapred_settings | addresses)
+    host.run("start-dfs.sh")
+    host.run("start-yarn.sh", timeout=900)
+    host.run("mapred", "--daemon", "start", "historyserver")
+    wait_until(lambda: listening_addresses(host.pid("historyserver")) == set(addresses.values()), "its ports", 100)
+    job = re.search(r"job_\d+_\d+", host.run("hadoop", "jar", EXAMPLES_JAR, "teragen", "10", "/rows").err)[0]
+    wait_until(lambda: "FINISHED" in host.run("yarn", "app", "-list", "-appStates", "FINISHED").lines[-1], "its end")
+    assert "Map output records=10" in host.run("mapred", "job", "-status", job).out

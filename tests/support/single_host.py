@@ -43,10 +43,8 @@ class SingleHost(Site):
             "mapreduce.admin.map.child.java.opts",
             "mapreduce.admin.reduce.child.java.opts",
         )
-        write_site_file(
-            self.conf_dir / "mapred-site.xml",
-            {"mapreduce.shuffle.port": free_port(), **dict.fromkeys(containers, quick)},
-        )
+        self.mapred_settings = {"mapreduce.shuffle.port": free_port(), **dict.fromkeys(containers, quick)}
+        write_site_file(self.conf_dir / "mapred-site.xml", self.mapred_settings)
 
     def pid(self, daemon: str) -> int:
         (file,) = (self.folder / "share/sengi/run").glob(f"hadoop-*-{daemon}.pid")
@@ -56,5 +54,6 @@ class SingleHost(Site):
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.run("mapred", "--daemon", "stop", "historyserver")
         self.run("stop-yarn.sh")
         self.run("stop-dfs.sh")
