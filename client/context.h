@@ -46,6 +46,8 @@ class Context {
   Result<Location> Resolve(std::string_view text);
 
  private:
+  Result<std::shared_ptr<FileSystem>> FindOrMakeLocked(const Uri& root);
+
   Config config_;
   std::string user_;
   std::mutex mutex_;

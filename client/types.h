@@ -141,6 +141,8 @@ struct AclStatus {
 };
 
 enum class AclChange : uint8_t { kModify, kRemoveEntries, kSet, kRemoveDefault, kRemoveAll };
+// Hadoop's name for it, such as "setAcl".
+std::string_view MethodOf(AclChange change);
 
 struct Xattr {
   std::string name;  // With its prefix, as in "user.origin".
