@@ -49,6 +49,8 @@ constexpr auto kKinds = std::to_array<ErrorKind>({
      "org.apache.hadoop.hdfs.protocol.FSLimitException$MaxDirectoryItemsExceededException",
      "The directory has too many entries"},
     {Errc::kAcl, EINVAL, "org.apache.hadoop.hdfs.protocol.AclException", "Invalid ACL"},
+    {Errc::kNoSuchAttribute, ENODATA, "org.apache.hadoop.hdfs.protocol.XAttrNotFoundException",
+     "At least one of the attributes provided was not found."},
     {Errc::kUnresolvedLink, ELOOP, "org.apache.hadoop.hdfs.protocol.UnresolvedPathException",
      "The path holds a symbolic link"},
     {Errc::kSnapshot, ENOTSUP, "org.apache.hadoop.hdfs.protocol.SnapshotException", "Snapshots are not available"},

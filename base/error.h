@@ -29,6 +29,7 @@ enum class Errc : uint8_t {
   kNameTooLong,
   kTooManyEntries,
   kAcl,
+  kNoSuchAttribute,
   kUnresolvedLink,
   kSnapshot,
   kServiceFailed,

@@ -112,7 +112,7 @@ Result<> GetXAttrs(Txn& txn, const wire::GetXAttrsRequestProto& request, wire::G
   absl::flat_hash_set<const ExtendedAttribute*> given;
   for (const wire::XAttrProto& wanted : request.xattrs()) {
     const auto found = Find(*attributes, wanted);
-    if (found == attributes->end()) return Fail(Errc::kIo, "At least one of the attributes provided was not found.");
+    if (found == attributes->end()) return Error{Errc::kNoSuchAttribute};
     if (given.insert(&*found).second) Describe(*found, *response.add_xattrs());
   }
   return Ok();

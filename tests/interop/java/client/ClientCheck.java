@@ -40,6 +40,11 @@ public class ClientCheck {
     }
   }
 
+  static void write(FSDataOutputStream output, byte[] data, int start, int end) throws IOException {
+    output.write(data, start, end - start);
+    output.close();
+  }
+
   public static void main(String[] args) throws Exception {
     FileSystem fs = FileSystem.get(new Configuration());
     Path folder = new Path("/java");
@@ -58,9 +63,7 @@ public class ClientCheck {
       output.write(data, flushed, closed - flushed);
       output.hsync();
     }
-    try (FSDataOutputStream output = fs.append(file)) {
-      output.write(data, closed, data.length - closed);
-    }
+    write(fs.append(file), data, closed, data.length);
     expect("the content", data, read(fs, file));
     expect("the blocks", 4, fs.getFileBlockLocations(file, 0, data.length).length);
     try (FSDataInputStream input = fs.open(file)) {
@@ -68,6 +71,16 @@ public class ClientCheck {
       input.readFully(BLOCK - 300, across);
       expect("a read across two blocks", Arrays.copyOfRange(data, BLOCK - 300, BLOCK + 700), across);
     }
+
+    // The client sizes an append's first packet by the file's length, which a short block puts out of step.
+    Path pieces = new Path(folder, "pieces");
+    Path tail = new Path(folder, "tail");
+    write(fs.create(pieces), data, 0, 100);
+    write(fs.create(tail), data, 100, 600);
+    fs.concat(pieces, new Path[] {tail});
+    write(fs.append(pieces), data, 600, 5000);
+    expect("an append after a concat", Arrays.copyOf(data, 5000), read(fs, pieces));
+    fs.delete(pieces, false);
 
     for (int i = 0; i < 1100; i++) {
       fs.mkdirs(new Path(folder, "many/" + i));

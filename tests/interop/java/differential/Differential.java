@@ -14,6 +14,8 @@ public class Differential {
   private static final int CALLS_BETWEEN_FULL_COMPARISONS = 25;
   private static final int EXAMPLES_OF_A_KIND = 2;
 
+  private static class ApacheFailed extends RuntimeException {}
+
   private final Side apache;
   private final Side sengi;
   private final Map<String, Integer> differences = new TreeMap<>();
@@ -29,7 +31,11 @@ public class Differential {
     Differential test = new Differential(new Side(args[0]), new Side(args[1]));
     long first = Long.parseLong(args[2]);
     for (long seed = first; seed < first + Long.parseLong(args[3]); seed++) {
-      test.runSequence(seed, Integer.parseInt(args[4]));
+      try {
+        test.runSequence(seed, Integer.parseInt(args[4]));
+      } catch (ApacheFailed ended) {
+        System.out.println("Seed " + seed + " ended early, at a fault of Apache's");
+      }
       test.apache.closeStreams();
       test.sengi.closeStreams();
     }
@@ -83,12 +89,18 @@ public class Differential {
   private Side.Answer compare(String name, String place, String user, Side.Action action) {
     Side.Answer expected = apache.ask(user, action);
     Side.Answer actual = sengi.ask(user, action);
-    // Apache can fail the checksum of a good file that is open for append. That is no answer to copy.
-    boolean apacheErred = expected.value().endsWith(".ChecksumException") && !actual.threw();
-    if (!apacheErred && !expected.value().equals(actual.value())) {
+    if (isApachesFault(expected) && !actual.threw()) {
+      throw new ApacheFailed();
+    }
+    if (!expected.value().equals(actual.value())) {
       report(name + ": " + kindOf(expected) + ", but " + kindOf(actual), place, expected, actual);
     }
     return expected;
+  }
+
+  /** Apache can fail to append to a file that has a short block, and to read a good file that is open for append. */
+  private static boolean isApachesFault(Side.Answer answer) {
+    return answer.threw() && (answer.value().endsWith(".ChecksumException") || answer.message().contains("are bad"));
   }
 
   private static String kindOf(Side.Answer answer) {
