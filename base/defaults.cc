@@ -28,6 +28,11 @@ constexpr Row kDefaults[] = {
     // Clients.
     {"dfs.checksum.combine.mode", "MD5MD5CRC"},
 
+    // The shell.
+    {"hadoop.shell.safely.delete.limit.num.files", "100"},
+    {"sengi.shell.hints", "auto"},
+    {"sengi.shell.progress", "auto"},
+
     // Both daemons.
     {"dfs.encrypt.data.transfer", "false"},
     {"hadoop.tmp.dir", "${sengi.data.dir}"},

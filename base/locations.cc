@@ -15,11 +15,11 @@ std::filesystem::path XdgDirectory(const char* variable, std::string_view under_
 }
 
 std::filesystem::path DaemonFile(const char* variable, std::string_view default_folder, std::string_view daemon,
-                                 std::string_view extension) {
+                                 std::string_view identity, std::string_view extension) {
   const auto chosen = EnvironmentValue(variable);
-  const std::string identity = EnvironmentValue("HADOOP_IDENT_STRING").value_or(LoginName());
+  const std::string own = EnvironmentValue("HADOOP_IDENT_STRING").value_or(LoginName());
   return (chosen ? std::filesystem::path(*chosen) : DataDirectory() / default_folder) /
-         fmt::format("hadoop-{}-{}.{}", identity, daemon, extension);
+         fmt::format("hadoop-{}-{}.{}", identity.empty() ? own : identity, daemon, extension);
 }
 
 }  // namespace
@@ -44,8 +44,12 @@ std::filesystem::path DataDirectory() { return XdgDirectory("XDG_DATA_HOME", ".l
 
 std::filesystem::path CacheDirectory() { return XdgDirectory("XDG_CACHE_HOME", ".cache"); }
 
-std::filesystem::path LogFile(std::string_view daemon) { return DaemonFile("HADOOP_LOG_DIR", "logs", daemon, "log"); }
+std::filesystem::path LogFile(std::string_view daemon, std::string_view identity) {
+  return DaemonFile("HADOOP_LOG_DIR", "logs", daemon, identity, "log");
+}
 
-std::filesystem::path PidFile(std::string_view daemon) { return DaemonFile("HADOOP_PID_DIR", "run", daemon, "pid"); }
+std::filesystem::path PidFile(std::string_view daemon, std::string_view identity) {
+  return DaemonFile("HADOOP_PID_DIR", "run", daemon, identity, "pid");
+}
 
 }  // namespace sengi

@@ -24,8 +24,8 @@ std::filesystem::path DataDirectory();
 std::filesystem::path CacheDirectory();
 
 // Hadoop's names, under $HADOOP_LOG_DIR and $HADOOP_PID_DIR or else the data directory. $HADOOP_IDENT_STRING takes the
-// user's place in them, which tells several daemons of one kind apart.
-std::filesystem::path LogFile(std::string_view daemon);
-std::filesystem::path PidFile(std::string_view daemon);
+// user's place in them, which tells several daemons of one kind apart; `identity` takes that variable's.
+std::filesystem::path LogFile(std::string_view daemon, std::string_view identity = {});
+std::filesystem::path PidFile(std::string_view daemon, std::string_view identity = {});
 
 }  // namespace sengi
