@@ -33,6 +33,8 @@ class NameNode : public server::RpcService {
   // To be called every Uptime::kTickInterval.
   void Tick();
 
+  State& state() { return state_; }
+
  private:
   NameNode(std::unique_ptr<Namespace> space, Options options);
 

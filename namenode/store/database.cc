@@ -134,7 +134,6 @@ Result<> Database::Write(const RowBatch& batch) {
   }
   rocksdb::WriteOptions options;
   options.sync = true;
-  options.memtable_insert_hint_per_batch = true;
   rocksdb::Status status = state_->db->Write(options, &changes);
   if (!status.IsNoSpace()) return Check(status);
 
