@@ -41,7 +41,8 @@ TEST_F(DriverTest, AnAnswerIsForgottenAfterTenMinutes) {
   ASSERT_TRUE(DeleteAsCall(nn, 1, "/a"));
   ASSERT_TRUE(nn.Restart());
   nn.clock.elapsed_millis += Duration(11min).count();
-  ASSERT_TRUE(nn.Restart());
+  ASSERT_TRUE(nn.Mkdirs("/b"));
+  nn.Pass(2s);
   EXPECT_FALSE(DeleteAsCall(nn, 1, "/a"));
 }
 
