@@ -7,3 +7,5 @@ target_precompile_headers(benchmarks_objects REUSE_FROM sengi_precompiled)
 target_link_libraries(benchmarks_objects PUBLIC sengi_base)
 add_executable(benchmarks)
 target_link_libraries(benchmarks PRIVATE benchmarks_objects benchmark::benchmark_main)
+
+add_subdirectory(namenode_load)

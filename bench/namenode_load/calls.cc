@@ -60,13 +60,16 @@ class Share {
                                     .per_second = load_.per_second / kConnections,
                                     .request = [&](size_t index) -> const wire::Message& {
                                       SetPath(*request.mutable_src(), index, prefix);
-                                      if constexpr (requires { request.dst(); }) SetPath(*request.mutable_dst(), index, "r");
+                                      if constexpr (requires { request.dst(); })
+                                        SetPath(*request.mutable_dst(), index, "r");
                                       return request;
                                     },
-                                    .on_response = [&](size_t, std::string_view bytes) {
-                                      const bool parsed = response.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-                                      wrong += parsed && (response.*is_right)() ? 0 : 1;
-                                    }});
+                                    .on_response =
+                                        [&](size_t, std::string_view bytes) {
+                                          const bool parsed =
+                                              response.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+                                          wrong += parsed && (response.*is_right)() ? 0 : 1;
+                                        }});
     if (wrong > 0) return Fail(Errc::kIo, "{} answers to {} were wrong", wrong, method);
     return latencies;
   }
@@ -77,7 +80,8 @@ class Share {
     wire::CompleteRequestProto complete = CompleteRequest();
     BOOST_OUTCOME_TRY(auto latencies,
                       Each<wire::CreateResponseProto>("create", create, "f", &wire::CreateResponseProto::has_fs));
-    BOOST_OUTCOME_TRY(Each<wire::CompleteResponseProto>("complete", complete, "f", &wire::CompleteResponseProto::result));
+    BOOST_OUTCOME_TRY(
+        Each<wire::CompleteResponseProto>("complete", complete, "f", &wire::CompleteResponseProto::result));
     return latencies;
   }
 
@@ -93,10 +97,11 @@ class Share {
                                     .count = count_,
                                     .per_second = load_.per_second / kConnections,
                                     .request = [&](size_t) -> const wire::Message& { return request; },
-                                    .on_response = [&](size_t index, std::string_view bytes) {
-                                      sizes.insert(bytes.size());
-                                      if (index + 1 == count_) response.ParseFromString(std::string(bytes));
-                                    }});
+                                    .on_response =
+                                        [&](size_t index, std::string_view bytes) {
+                                          sizes.insert(bytes.size());
+                                          if (index + 1 == count_) response.ParseFromString(std::string(bytes));
+                                        }});
     if (latencies && (sizes.size() != 1 || response.dirlist().partiallisting_size() != kEntriesPerFolder)) {
       return Fail(Errc::kIo, "A listing was wrong");
     }
@@ -153,11 +158,12 @@ Result<> Probe(const HostPort& namenode, std::chrono::milliseconds time) {
   BOOST_OUTCOME_TRY(Pipeline pipeline, Pipeline::Connect(namenode));
   wire::GetFileInfoRequestProto request;
   request.set_src("/");
-  BOOST_OUTCOME_TRY(const std::vector<float> latencies,
-                    pipeline.Run({.method = "getFileInfo",
-                                  .count = static_cast<size_t>(kPerSecond * std::chrono::duration<double>(time).count()),
-                                  .per_second = kPerSecond,
-                                  .request = [&](size_t) -> const wire::Message& { return request; }}));
+  BOOST_OUTCOME_TRY(
+      const std::vector<float> latencies,
+      pipeline.Run({.method = "getFileInfo",
+                    .count = static_cast<size_t>(kPerSecond * std::chrono::duration<double>(time).count()),
+                    .per_second = kPerSecond,
+                    .request = [&](size_t) -> const wire::Message& { return request; }}));
   fmt::print("{}\n", std::ranges::max(latencies) / 1000);
   return Ok();
 }

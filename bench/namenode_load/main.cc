@@ -10,7 +10,9 @@ namespace {
 Result<> Main(const std::vector<std::string>& words) {
   BOOST_OUTCOME_TRY(const Config config, Config::Load(ConfigDirectory()));
   BOOST_OUTCOME_TRY(const HostPort namenode, NameNodeAddress(config));
-  const auto is = [&](std::string_view name, size_t arguments) { return words.size() == arguments + 1 && words[0] == name; };
+  const auto is = [&](std::string_view name, size_t arguments) {
+    return words.size() == arguments + 1 && words[0] == name;
+  };
   if (is("calls", 4)) return TimeCalls(namenode, {words[1], words[2], std::stoul(words[3]), std::stod(words[4])});
   if (is("populate", 2)) return Populate(namenode, config, std::stoul(words[1]), words[2]);
   if (is("rejoin", 1)) return Rejoin(namenode, config, words[1]);

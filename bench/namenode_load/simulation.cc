@@ -43,12 +43,14 @@ Result<std::deque<SimulatedDataNode>> Join(const HostPort& namenode, const Confi
 }
 
 Result<> MakeFiles(Pipeline& pipeline, std::deque<SimulatedDataNode>& nodes, size_t first, std::span<Block> blocks) {
-  const auto each = [&](std::string_view method, auto& request, auto prepare, decltype(Pipeline::Calls::on_response) take) {
+  const auto each = [&](std::string_view method, auto& request, auto prepare,
+                        decltype(Pipeline::Calls::on_response) take) {
     return pipeline.Run({.method = method,
                          .count = blocks.size(),
                          .depth = kDepth,
                          .request = [&](size_t index) -> const wire::Message& {
-                           request.set_src(fmt::format("/{}/part-{:08}", (first + index) / kFilesPerFolder, first + index));
+                           request.set_src(
+                               fmt::format("/{}/part-{:08}", (first + index) / kFilesPerFolder, first + index));
                            prepare(index);
                            return request;
                          },
@@ -59,10 +61,12 @@ Result<> MakeFiles(Pipeline& pipeline, std::deque<SimulatedDataNode>& nodes, siz
   wire::AddBlockRequestProto add;
   add.set_clientname(create.clientname());
   wire::AddBlockResponseProto added;
-  BOOST_OUTCOME_TRY(each("addBlock", add, [](size_t) {}, [&](size_t index, std::string_view bytes) {
-    added.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
-    blocks[index] = {added.block().b().blockid(), added.block().b().generationstamp(), 1000 + index};
-  }));
+  BOOST_OUTCOME_TRY(each(
+      "addBlock", add, [](size_t) {},
+      [&](size_t index, std::string_view bytes) {
+        added.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+        blocks[index] = {added.block().b().blockid(), added.block().b().generationstamp(), 1000 + index};
+      }));
   for (SimulatedDataNode& node : nodes) {
     BOOST_OUTCOME_TRY(node.Report(blocks));
     BOOST_OUTCOME_TRY(node.Heartbeat());
@@ -80,14 +84,16 @@ Result<> MakeFiles(Pipeline& pipeline, std::deque<SimulatedDataNode>& nodes, siz
 
 }  // namespace
 
-Result<> Populate(const HostPort& namenode, const Config& config, size_t count, const std::filesystem::path& blocks_file) {
+Result<> Populate(const HostPort& namenode, const Config& config, size_t count,
+                  const std::filesystem::path& blocks_file) {
   BOOST_OUTCOME_TRY(auto nodes, Join(namenode, config, kDataNodes, {}));
   BOOST_OUTCOME_TRY(Pipeline pipeline, Pipeline::Connect(namenode));
   BOOST_OUTCOME_TRY(const Descriptor file, OpenFile(blocks_file, O_WRONLY | O_CREAT | O_TRUNC));
   for (size_t first = 0; first < count; first += kFilesPerBatch) {
     std::vector<Block> blocks(std::min(kFilesPerBatch, count - first));
     BOOST_OUTCOME_TRY(MakeFiles(pipeline, nodes, first, blocks));
-    BOOST_OUTCOME_TRY(WriteFully(file.get(), {reinterpret_cast<const char*>(blocks.data()), blocks.size() * sizeof(Block)}));
+    BOOST_OUTCOME_TRY(
+        WriteFully(file.get(), {reinterpret_cast<const char*>(blocks.data()), blocks.size() * sizeof(Block)}));
   }
   return Ok();
 }
@@ -97,8 +103,8 @@ Result<> Rejoin(const HostPort& namenode, const Config& config, const std::files
   std::vector<Block> blocks(std::filesystem::file_size(blocks_file) / sizeof(Block));
   BOOST_OUTCOME_TRY(ReadFully(file.get(), {reinterpret_cast<char*>(blocks.data()), blocks.size() * sizeof(Block)}));
   BOOST_OUTCOME_TRY(const auto nodes, Join(namenode, config, kDataNodes, blocks));
-  BOOST_OUTCOME_TRY(const auto client,
-                    wire::RpcConnection::Connect(namenode, {.protocol = std::string(wire::kClientProtocol), .user = "hdfs"}));
+  BOOST_OUTCOME_TRY(const auto client, wire::RpcConnection::Connect(
+                                           namenode, {.protocol = std::string(wire::kClientProtocol), .user = "hdfs"}));
   wire::GetFsStatsResponseProto stats;
   BOOST_OUTCOME_TRY(client->Call("getFsStats", wire::GetFsStatusRequestProto(), stats));
   if (stats.missing_blocks() + stats.under_replicated() + stats.pending_deletion_blocks() == 0) return Ok();

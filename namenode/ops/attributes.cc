@@ -16,7 +16,7 @@ Result<> SetPermission(Txn& txn, const wire::SetPermissionRequestProto& request,
 
 // An empty name leaves that part as it is: Go and snakebite send one for "none".
 Result<> SetOwner(Txn& txn, const wire::SetOwnerRequestProto& request, wire::SetOwnerResponseProto&) {
-  BOOST_OUTCOME_TRY(Inode inode, OwnedInode(txn, request.src()));
+  BOOST_OUTCOME_TRY(Inode inode, OwnedInode(txn, request.src(), TakingLinkById(request.src())));
   const Caller& caller = txn.caller;
   const std::string& user = request.username();
   const std::string& group = request.groupname();
@@ -37,10 +37,11 @@ Result<> SetOwner(Txn& txn, const wire::SetOwnerRequestProto& request, wire::Set
 }
 
 Result<> SetTimes(Txn& txn, const wire::SetTimesRequestProto& request, wire::SetTimesResponseProto&) {
-  BOOST_OUTCOME_TRY(const Place place, Resolve(txn, request.src()));
-  if (place.Target() == nullptr) return Fail(Errc::kNotFound, "File/Directory {} does not exist.", place.path);
-  BOOST_OUTCOME_TRY(Require(txn.caller, place.Target(), kWrite));
-  Inode inode = place.Target()->inode;
+  BOOST_OUTCOME_TRY(const Place place, Resolve(txn, request.src(), TakingLinkById(request.src())));
+  const Node* node = place.Target();
+  if (node == nullptr) return Fail(Errc::kNotFound, "File/Directory {} does not exist.", place.path);
+  BOOST_OUTCOME_TRY(node->inode.IsSymlink() ? RequireOwner(txn.caller, node) : Require(txn.caller, node, kWrite));
+  Inode inode = node->inode;
   if (const auto millis = static_cast<int64_t>(request.mtime()); millis >= 0) inode.modified_millis = millis;
   if (const auto millis = static_cast<int64_t>(request.atime()); millis >= 0) inode.accessed_millis = millis;
   txn.Put(std::move(inode));

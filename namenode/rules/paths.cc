@@ -135,11 +135,16 @@ Result<const Node*> Accessible(Txn& txn, std::string_view path, Rights rights) {
   return Existing(place);
 }
 
-Result<Inode> OwnedInode(Txn& txn, std::string_view path) {
-  BOOST_OUTCOME_TRY(const Place place, Resolve(txn, path));
+Result<Inode> OwnedInode(Txn& txn, std::string_view path, ResolveOptions options) {
+  BOOST_OUTCOME_TRY(const Place place, Resolve(txn, path, options));
   BOOST_OUTCOME_TRY(const Node* node, Existing(place));
   BOOST_OUTCOME_TRY(RequireOwner(txn.caller, node));
   return node->inode;
+}
+
+ResolveOptions TakingLinkById(std::string_view path) {
+  return {.takes_link =
+              path.starts_with(kInodesPrefix) && path.find('/', kInodesPrefix.size()) == std::string_view::npos};
 }
 
 bool IsReservedPath(std::string_view path) { return HasPrefix(path, kReserved); }

@@ -43,10 +43,13 @@ Result<const Node*> ExistingFile(const Place& place);
 // What is at the path, which the caller has these rights to.
 Result<const Node*> Accessible(Txn& txn, std::string_view path, Rights rights);
 // A copy of the inode, for a change that only its owner may make.
-Result<Inode> OwnedInode(Txn& txn, std::string_view path);
+Result<Inode> OwnedInode(Txn& txn, std::string_view path, ResolveOptions options = {});
 
 // For calls that say "absent" where others fail: the superuser gets that for a path beneath a file too.
 Result<const Node*> ResolveForStatus(Txn& txn, std::string_view path, ResolveOptions options = {});
+
+// A link that is named by its id alone is not followed. That is how the mount sets a link's own owner and times.
+ResolveOptions TakingLinkById(std::string_view path);
 
 bool IsReservedPath(std::string_view path);
 
