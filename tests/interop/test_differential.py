@@ -22,9 +22,10 @@ def test_random_calls_give_apaches_answers(make_cluster, make_apache_cluster, tm
     sengi, apache = make_cluster(1, SETTINGS), make_apache_cluster(1, SETTINGS)
     program = JavaProgram.compile(Path(__file__).parent / "java/differential", server_jars(), tmp_path / "classes")
     first, count = os.environ.get("SENGI_SEEDS", seeds).split(",")
-    report = program.run(sengi, "Differential", apache.uri, sengi.uri, first, count, CALLS_IN_A_SEQUENCE, timeout=800)
-    if any(line.startswith("DIFFERS") for line in report.lines):
-        pytest.fail(report.out, pytrace=False)
+    arguments = [apache.uri, sengi.uri, first, count, CALLS_IN_A_SEQUENCE]
+    report = program.run(sengi, "Differential", *arguments, check=False, timeout=800)
+    if report.status != 0 or any(line.startswith("DIFFERS") for line in report.lines):
+        pytest.fail(report.out + report.err, pytrace=False)
     coverage = [line.split(maxsplit=3)[1:] for line in report.lines if line.startswith("COVERED")]
     assert coverage
     assert [call for returned, _, call in coverage if returned == "0"] == [], "these never succeeded, so prove little"

@@ -123,8 +123,14 @@ class Calls {
       int slot = arg(pick.below(2));
       byte[] bytes = arg(pick.bytes());
       boolean close = arg(pick.oneIn(2));
-      return (fs, side) -> side.streams.containsKey(slot) ? finish(side, side.streams.remove(slot), bytes,
-          close ? -1 : slot) : "none is open";
+      return (fs, side) -> {
+        FSDataOutputStream stream = side.streams.remove(slot);
+        if (stream == null) {
+          return "none is open";
+        }
+        // How a write to a deleted file fails depends on whether the DataNode has heard of it yet.
+        return side.isDeleted(stream) ? "deleted" : finish(side, stream, bytes, close ? -1 : slot);
+      };
     });
     change(2, "truncate", () -> {
       Path path = arg(pick.file());

@@ -5,6 +5,8 @@ import java.util.TreeSet;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.log4j.Level;
+import org.apache.log4j.LogManager;
 
 /**
  * Differential APACHE_URI SENGI_URI FIRST_SEED SEEDS CALLS: makes the same seeded calls on both clusters and compares
@@ -28,6 +30,7 @@ public class Differential {
   }
 
   public static void main(String[] args) throws Exception {
+    LogManager.getRootLogger().setLevel(Level.OFF); // The client logs many of the errors that are asked for here.
     Differential test = new Differential(new Side(args[0]), new Side(args[1]));
     long first = Long.parseLong(args[2]);
     for (long seed = first; seed < first + Long.parseLong(args[3]); seed++) {

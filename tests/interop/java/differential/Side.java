@@ -10,6 +10,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.ipc.RemoteException;
 
@@ -78,6 +79,11 @@ class Side {
       }
     }
     return found;
+  }
+
+  boolean isDeleted(FSDataOutputStream stream) throws IOException {
+    long id = ((DFSOutputStream) stream.getWrappedStream()).getFileId();
+    return !clients.get(SUPERUSER).exists(new Path("/.reserved/.inodes/" + id));
   }
 
   void closeStreams() {
