@@ -27,6 +27,15 @@ constexpr Row kDefaults[] = {
 
     // Clients.
     {"dfs.checksum.combine.mode", "MD5MD5CRC"},
+    {"dfs.client.block.write.replace-datanode-on-failure.enable", "true"},
+    {"dfs.client.block.write.replace-datanode-on-failure.policy", "DEFAULT"},
+    {"dfs.client.retry.window.base", "3000"},
+    {"dfs.client.use.datanode.hostname", "false"},
+    {"dfs.user.home.dir.prefix", "/user"},
+    {"ipc.client.connect.timeout", "20000"},
+    {"ipc.client.rpc-timeout.ms", "120000"},
+    {"sengi.client.packet.size", "262144"},
+    {"sengi.client.retry.timeout", "60s"},
 
     // The shell.
     {"hadoop.shell.safely.delete.limit.num.files", "100"},

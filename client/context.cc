@@ -2,7 +2,10 @@
 
 #include "base/account.h"
 #include "base/locations.h"
+#include "base/text.h"
+#include "client/hdfs/hdfs_file_system.h"
 #include "client/local/local_file_system.h"
+#include "client/nameservice.h"
 #include "client/umask.h"
 
 namespace sengi::client {
@@ -50,7 +53,15 @@ Result<std::shared_ptr<FileSystem>> Context::FindOrMakeLocked(const Uri& root) {
     BOOST_OUTCOME_TRY(const uint16_t umask, ConfiguredUmask(config_));
     return file_systems_.try_emplace("local", MakeLocalFileSystem(umask)).first->second;
   }
-  return Fail(Errc::kUnsupported, "No FileSystem for scheme \"{}\"", root.scheme);
+  if (root.scheme != "hdfs") return Fail(Errc::kUnsupported, "No FileSystem for scheme \"{}\"", root.scheme);
+  if (root.authority.empty()) return Fail(Errc::kIo, "Incomplete HDFS URI, no host: hdfs://{}", root.path);
+  BOOST_OUTCOME_TRY(const std::vector<HostPort> namenodes, NameNodesOf(config_, root.authority));
+  std::shared_ptr<FileSystem>& file_system = file_systems_["cluster " + AsciiLower(namenodes.front().ToString())];
+  if (file_system) return file_system;
+  BOOST_OUTCOME_TRY(const Settings settings, Settings::From(config_));
+  std::string home = NormalizePath(fmt::format("/{}/{}", config_.Text("dfs.user.home.dir.prefix"), user_));
+  file_system = std::make_shared<HdfsFileSystem>(root, namenodes, user_, settings, std::move(home));
+  return file_system;
 }
 
 Result<Location> Context::Resolve(const Uri& uri) {

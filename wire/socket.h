@@ -15,6 +15,12 @@ struct iovec;
 
 namespace sengi::wire {
 
+// Whether the error is one of a peer that is away, and may come back, as opposed to one that it answered with.
+inline bool IsNetworkFailure(const Error& error) {
+  return error.code == Errc::kUnreachable || error.code == Errc::kEndOfFile || error.code == Errc::kBrokenPipe ||
+         error.code == Errc::kTimedOut;
+}
+
 // A blocking TCP connection. A call fails with kTimedOut when no byte moves for the timeout, and a receive with
 // kEndOfFile when the peer has closed. One thread may send while another receives, and any may call Shutdown.
 class Socket {

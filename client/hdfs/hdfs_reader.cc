@@ -1,0 +1,115 @@
+#include "client/hdfs/hdfs_reader.h"
+
+#include <algorithm>
+
+#include "client/hdfs/block_map.h"
+#include "client/hdfs/replica_stream.h"
+
+namespace sengi::client {
+namespace {
+
+// Reading through a gap this short is cheaper than a new request.
+constexpr uint64_t kMaxSkipBytes = uint64_t{128} << 10;
+
+// Reads forward from a position, changing block and replica as it must.
+class Cursor {
+ public:
+  // It asks DataNodes for nothing past `limit`.
+  Cursor(BlockMap& blocks, bool verify, uint64_t position, uint64_t limit)
+      : blocks_(blocks), verify_(verify), position_(position), limit_(std::min(limit, blocks.length())) {}
+
+  [[nodiscard]] uint64_t position() const { return position_; }
+
+  // After an error the position is as before.
+  Result<size_t> Read(std::span<char> buffer) {
+    const uint64_t start = position_;
+    for (std::span<char> rest = buffer; !rest.empty() && position_ < limit_;) {
+      const Result<size_t> count = ReadSome(rest);
+      if (!count) {
+        position_ = start;
+        return count.error();
+      }
+      position_ += count.value();
+      rest = rest.subspan(count.value());
+    }
+    return static_cast<size_t>(position_ - start);
+  }
+
+  void MoveTo(uint64_t target) {
+    char skipped[4096];
+    while (stream_ && position_ < target && target - position_ <= kMaxSkipBytes) {
+      const Result<size_t> count = stream_->Read(std::span(skipped, std::min(sizeof(skipped), target - position_)));
+      if (!count || count.value() == 0) stream_.reset();
+      if (stream_) position_ += count.value();
+    }
+    if (position_ != target) stream_.reset();
+    position_ = target;
+  }
+
+ private:
+  // A stream that breaks, perhaps only because it lay idle, is opened anew. If its replica is bad, that fails too.
+  Result<size_t> ReadSome(std::span<char> buffer) {
+    if (stream_) {
+      const Result<size_t> count = stream_->Read(buffer);
+      if (count && count.value() > 0) return count;
+      if (!count && count.error().code == Errc::kTimedOut) blocks_.session().datanodes.NoteFailure(stream_->node());
+      stream_.reset();
+    }
+    const size_t index = blocks_.IndexAt(position_);
+    const BlockMap::Extent extent = blocks_.extents()[index];
+    const uint64_t end = std::min(extent.length, limit_ - extent.offset);
+    size_t count = 0;
+    BOOST_OUTCOME_TRY(
+        blocks_.TryReplicas(index, [&](const wire::LocatedBlockProto& block, const DataNode& node) -> Result<> {
+          BOOST_OUTCOME_TRY(auto stream, ReplicaStream::Open(blocks_.session(), block, node, position_ - extent.offset,
+                                                             end, verify_));
+          BOOST_OUTCOME_TRY(count, stream->Read(buffer));
+          stream_ = std::move(stream);
+          return Ok();
+        }));
+    return count;
+  }
+
+  BlockMap& blocks_;
+  const bool verify_;
+  uint64_t position_;
+  const uint64_t limit_;
+  std::unique_ptr<ReplicaStream> stream_;
+};
+
+class HdfsReader final : public FileReader {
+ public:
+  HdfsReader(std::unique_ptr<BlockMap> blocks, bool verify)
+      : blocks_(std::move(blocks)), verify_(verify), cursor_(*blocks_, verify, 0, UINT64_MAX) {}
+
+  [[nodiscard]] uint64_t Length() const override { return blocks_->length(); }
+  [[nodiscard]] uint64_t Position() const override { return cursor_.position(); }
+
+  Result<size_t> Read(std::span<char> buffer) override { return cursor_.Read(buffer); }
+
+  Result<size_t> ReadAt(uint64_t offset, std::span<char> buffer) override {
+    if (offset >= Length()) return size_t{0};
+    return Cursor(*blocks_, verify_, offset, offset + buffer.size()).Read(buffer);
+  }
+
+  Result<> Seek(uint64_t offset) override {
+    if (offset > Length()) return Error{Errc::kEndOfFile, "Cannot seek after EOF"};
+    cursor_.MoveTo(offset);
+    return Ok();
+  }
+
+ private:
+  const std::unique_ptr<BlockMap> blocks_;
+  const bool verify_;
+  Cursor cursor_;
+};
+
+}  // namespace
+
+Result<std::unique_ptr<FileReader>> OpenHdfsFile(std::shared_ptr<Session> session, std::string path,
+                                                 const OpenOptions& options) {
+  BOOST_OUTCOME_TRY(std::unique_ptr<BlockMap> blocks, BlockMap::Load(std::move(session), std::move(path)));
+  return std::make_unique<HdfsReader>(std::move(blocks), options.verify_checksums);
+}
+
+}  // namespace sengi::client
