@@ -70,7 +70,7 @@ Result<std::string> Trash::Take(const std::string& path) {
     return Fail(Errc::kIo, "Cannot move \"{}\" to the trash, as it contains the trash",
                 file_system_->Root().WithPath(path).ToString());
   }
-  Result<std::string> moved = MakeDirectoryFor(item);
+  Result<std::string> moved = MakeDirectoryFor(path);
   if (moved) {
     const std::string usual = JoinPath(moved.value(), NameOf(path));
     moved = RenameToFreeName(*file_system_, path, true, [&](int attempt) {
