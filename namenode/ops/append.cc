@@ -10,13 +10,13 @@ namespace {
 Result<> Append(Txn& txn, const wire::AppendRequestProto& request, wire::AppendResponseProto& response) {
   BOOST_OUTCOME_TRY(const Place place, Resolve(txn, request.src()));
   const Node* node = place.Target();
-  BOOST_OUTCOME_TRY(Require(txn.caller, node, kWrite));
   if (node == nullptr) {
     return Fail(Errc::kNotFound, "Failed to append to non-existent file {} for client {}", place.path, txn.caller_ip);
   }
   if (node->directory) {
     return Fail(Errc::kAlreadyExists, "Cannot append to directory {}; already exists as a directory.", place.path);
   }
+  BOOST_OUTCOME_TRY(Require(txn.caller, node, kWrite));
   BOOST_OUTCOME_TRY(RequireNoWriter(txn, *node, request.clientname(), "APPEND_FILE"));
   BOOST_OUTCOME_TRY(Writer writer, NewWriter(txn, request.clientname()));
 
