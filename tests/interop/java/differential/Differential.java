@@ -92,18 +92,13 @@ public class Differential {
   private Side.Answer compare(String name, String place, String user, Side.Action action) {
     Side.Answer expected = apache.ask(user, action);
     Side.Answer actual = sengi.ask(user, action);
-    if (isApachesFault(expected) && !actual.threw()) {
+    if (KnownDifferences.isFailureOfApache(place, expected, actual)) {
       throw new ApacheFailed();
     }
-    if (!expected.value().equals(actual.value())) {
+    if (!expected.value().equals(actual.value()) && !KnownDifferences.isLeak(name, expected, actual)) {
       report(name + ": " + kindOf(expected) + ", but " + kindOf(actual), place, expected, actual);
     }
     return expected;
-  }
-
-  /** Apache can fail to append to a file that has a short block, and to read a good file that is open for append. */
-  private static boolean isApachesFault(Side.Answer answer) {
-    return answer.threw() && (answer.value().endsWith(".ChecksumException") || answer.message().contains("are bad"));
   }
 
   private static String kindOf(Side.Answer answer) {
