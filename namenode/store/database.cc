@@ -84,6 +84,21 @@ struct Database::State {
   [[nodiscard]] rocksdb::ColumnFamilyHandle* FamilyOf(std::string_view key) const {
     return families[key.front() < 'a' ? 1 : 0];
   }
+
+  rocksdb::Status Write(const rocksdb::WriteOptions& options, rocksdb::WriteBatch& batch) {
+    rocksdb::Status status = db->Write(options, &batch);
+    if (!status.IsNoSpace()) return status;
+    // The failed log is never trusted again: Resume() writes the memory tables to new files and starts a new log.
+    ++waiting_writes;
+    while (status.IsNoSpace() && wait_for_room) {
+      std::this_thread::sleep_for(200ms);
+      const std::scoped_lock lock(resuming);
+      status = db->Resume();
+      if (status.ok()) status = db->Write(options, &batch);
+    }
+    --waiting_writes;
+    return status;
+  }
 };
 
 Database::Database(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -126,27 +141,21 @@ Database::Snapshot Database::TakeSnapshot() const {
 }
 
 Result<> Database::Write(const RowBatch& batch) {
-  rocksdb::WriteBatch changes(batch.size_bytes() + 8 * batch.size());
-  for (const auto& [from, to] : batch.ranges()) changes.DeleteRange(state_->FamilyOf(from), from, to);
+  rocksdb::WriteBatch rows(batch.size_bytes() + 8 * batch.size());
   for (const auto& [key, value] : batch.SortedRows()) {
     rocksdb::ColumnFamilyHandle* family = state_->FamilyOf(key);
-    BOOST_OUTCOME_TRY(Check(value ? changes.Put(family, key, *value) : changes.Delete(family, key)));
+    BOOST_OUTCOME_TRY(Check(value ? rows.Put(family, key, *value) : rows.Delete(family, key)));
   }
   rocksdb::WriteOptions options;
   options.sync = true;
-  rocksdb::Status status = state_->db->Write(options, &changes);
-  if (!status.IsNoSpace()) return Check(status);
+  options.memtable_insert_hint_per_batch = true;  // Each sorted row then goes in beside the last.
+  BOOST_OUTCOME_TRY(Check(state_->Write(options, rows)));
+  if (batch.ranges().empty()) return Ok();
 
-  // The failed log is never trusted again: Resume() writes the memory tables to new files and starts a new log.
-  ++state_->waiting_writes;
-  while (status.IsNoSpace() && state_->wait_for_room) {
-    std::this_thread::sleep_for(200ms);
-    const std::scoped_lock lock(state_->resuming);
-    status = state_->db->Resume();
-    if (status.ok()) status = state_->db->Write(options, &changes);
-  }
-  --state_->waiting_writes;
-  return Check(status);
+  // Apart, because RocksDB 7.8 would apply that hint to its list of ranges too, and corrupt it.
+  rocksdb::WriteBatch ranges;
+  for (const auto& [from, to] : batch.ranges()) ranges.DeleteRange(state_->FamilyOf(from), from, to);
+  return Check(state_->Write({}, ranges));
 }
 
 void Database::WaitForRoom(bool wait) { state_->wait_for_room = wait; }

@@ -19,7 +19,7 @@ class RowBatch {
 
   void Put(std::string_view key, std::string_view value) { Add(key, value, false); }
   void Delete(std::string_view key) { Add(key, {}, true); }
-  // Only for the tables that expire in order.
+  // Only for the tables that expire in order. It follows the rest, and a crash may undo it.
   void DeleteRange(std::string from, std::string to) { ranges_.emplace_back(std::move(from), std::move(to)); }
 
   [[nodiscard]] size_t size() const { return places_.size(); }

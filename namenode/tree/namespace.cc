@@ -184,7 +184,8 @@ RowBatch Namespace::TakeFold(Sequence through) {
     value.empty() ? rows.Delete(key) : rows.Put(key, value);
   }
   retry_cache_.Fold(options_.clock->EpochMillis(), rows);
-  rows.DeleteRange(KeyOf(Table::kJournal, folded_ + 1), KeyOf(Table::kJournal, through + 1));
+  // A start deletes from the beginning, since a crash may have left the last range.
+  rows.DeleteRange(KeyOf(Table::kJournal, journal_ ? folded_ + 1 : 0), KeyOf(Table::kJournal, through + 1));
   return rows;
 }
 
