@@ -24,8 +24,8 @@ def row(figure: Figure) -> str:
     cells = [
         figure.work,
         amount(figure.sengi, figure.unit),
-        f"{amount(figure.peer, figure.unit)} ({figure.peer_name})",
-        f"{figure.ratio:.1f}x",
+        "" if figure.peer is None else f"{amount(figure.peer, figure.unit)} ({figure.peer_name})",
+        "" if figure.peer is None else f"{figure.ratio:.1f}x",
         target + ("" if figure.meets_target else ", MISSED"),
     ]
     return f"| {' | '.join(cells)} |"

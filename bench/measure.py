@@ -20,7 +20,7 @@ class Figure:
     work: str
     unit: str
     sengi: float
-    peer: float
+    peer: float | None = None  # None where no peer can do the work.
     peer_name: str = "Apache HDFS"
     least_ratio: float | None = None  # The target, as a multiple of the peer...
     limit: float | None = None  # ...or as the worst value that Sengi may have.
@@ -32,6 +32,7 @@ class Figure:
     @property
     def ratio(self) -> float:
         """How many times better Sengi is."""
+        assert self.peer is not None
         return self.sengi / self.peer if self.is_rate else self.peer / self.sengi
 
     @property

@@ -53,6 +53,7 @@ rocksdb::DBOptions OptionsFor(Database::OpenMode mode) {
   options.max_manifest_file_size = 16 * kMiB;
   options.max_file_opening_threads = 2;
   options.stats_dump_period_sec = options.stats_persist_period_sec = 0;
+  options.db_host_id.clear();
   options.info_log = std::make_shared<SilentLogger>();
   options.listeners.push_back(std::make_shared<NoAutomaticRecovery>());
   return options;

@@ -22,6 +22,10 @@ def resident_bytes(pid: int) -> int:
     return int(_stat_fields(pid)[21]) * os.sysconf("SC_PAGE_SIZE")
 
 
+def peak_resident_bytes(pid: int) -> int:
+    return 1024 * int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0])
+
+
 def cpu_seconds(pid: int) -> float:
     return sum(map(int, _stat_fields(pid)[11:13])) / os.sysconf("SC_CLK_TCK")
 
