@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/text.h"
+#include "base/utf8.h"
 
 namespace sengi::pig {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 constexpr size_t kContextBytes = 100;
 constexpr std::string_view kErrorMark = "error: ";
 
-bool StartsCharacter(char byte) { return (byte & 0xC0) != 0x80; }
+bool StartsCharacter(char byte) { return !IsUtf8Continuation(byte); }
 size_t Width(std::string_view text) { return std::ranges::count_if(text, StartsCharacter); }
 
 struct Line {

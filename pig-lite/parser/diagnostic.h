@@ -43,6 +43,9 @@ std::string WarningAt(const Location& where, std::string_view message, std::stri
 // Gives a place to an error that has none; one from ErrorAt stays as it is.
 Error Locate(const Location& where, const Error& error);
 
+// The hint for whatever pig-lite lacks.
+inline constexpr std::string_view kApachePigHint = "`pig -apache` hands the script to Apache Pig on YARN";
+
 // "did you mean `name`?" for the candidate that `word` is most likely a slip for, or nothing.
 std::string DidYouMean(std::string_view word, std::span<const std::string> candidates);
 

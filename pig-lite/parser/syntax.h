@@ -101,6 +101,7 @@ struct Expression {
   std::string text{};
   std::vector<Expression> operands{};
   uint32_t position = 0;
+  uint32_t height = 1;  // Of the tree from here down.
   std::optional<Field> type{};
   Location where{};
 };
