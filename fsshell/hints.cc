@@ -29,6 +29,7 @@ constexpr Advice kAdvice[] = {
     {Errc::kIsDirectory, "rm", "", "-rm -r removes a directory with all that it holds"},
     {Errc::kNotEmpty, "rmdir", "", "-rm -r removes a directory with all that it holds"},
     {Errc::kIsDirectory, "cat text", "", "to print the files in a directory, name them as 'DIRECTORY/*'"},
+    {std::nullopt, "rm rmr", "Failed to move", "-skipTrash deletes without the trash, and for good"},
     {Errc::kSafeMode, "", "", "`hdfs dfsadmin -safemode wait` returns when the cluster takes changes again"},
     {Errc::kNameQuotaExceeded, "", "", "-count -q -v shows a directory's quotas"},
     {Errc::kSpaceQuotaExceeded, "", "", "a write needs room for a whole block on each replica; see -count -q -v"},

@@ -65,7 +65,9 @@ Result<std::string> Answer(Config& config, std::span<const std::string> words) {
   BOOST_OUTCOME_TRY(ApplyGenericOptions(config, words));
   const std::string question = words.empty() ? "" : AsciiLower(words[0]);
   if (IsHelpOption(question)) return std::string(kUsage);
-  if (question == "-confkey" && words.size() == 2) return ValueOf(config, words[1]);
+  if (question == "-confkey") {
+    return words.size() == 2 ? ValueOf(config, words[1]) : Error{Errc::kIllegalArgument, "usage: -confKey [key]"};
+  }
   if (words.size() == 1) {
     if (question == "-namenodes" || question == "-nnrpcaddresses") return NameNodes(config, question != "-namenodes");
     if (question == "-includefile") return ValueOf(config, "dfs.hosts");

@@ -68,7 +68,7 @@ class Remover {
     if (!moved && moved.error().code == Errc::kNotFound) {
       return flags_.Has("f") ? Ok() : Fail(Errc::kNotFound, "File does not exist: {}", item.path());
     }
-    if (!moved) return Fail(moved.error().code, "{}. Consider using -skipTrash option", moved.error().Message());
+    if (!moved) return moved.error();
     shell_.console().ErrorLine(fmt::format("Moved: '{}' to trash at: {}", item.Qualified(),
                                            item.fs().Root().WithPath(moved.value()).ToString()));
     return Ok();
