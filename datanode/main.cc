@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <cstdlib>
 #include <thread>
 
@@ -8,8 +10,12 @@ namespace sengi::datanode {
 namespace {
 
 constexpr std::chrono::milliseconds kLongestStop{500};
+constexpr int kLargestPooledBytes = 2 << 20;
 
 Result<> Run(server::Daemon& daemon) {
+  // Left to adapt these, glibc would keep a whole segment's buffer in each thread that has ever scanned one.
+  ::mallopt(M_MMAP_THRESHOLD, kLargestPooledBytes);
+  ::mallopt(M_TRIM_THRESHOLD, kLargestPooledBytes);
   Disk disk;
   const NameNodeLink::Observer observer{.on_reported = [&daemon] { daemon.AnnounceReady(); },
                                         .on_refused = [&daemon](const Error& error) { daemon.Abort(error); }};

@@ -1,6 +1,7 @@
 #include "server/ip_endpoint.h"
 
 #include <arpa/inet.h>
+#include <ifaddrs.h>
 #include <netdb.h>
 #include <netinet/in.h>
 
@@ -17,9 +18,9 @@ constexpr IpEndpoint::Bytes kLoopbackV6 = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 
 }  // namespace
 
-IpEndpoint IpEndpoint::From(const sockaddr_storage& socket_address) {
+IpEndpoint IpEndpoint::From(const sockaddr& socket_address) {
   IpEndpoint endpoint{.address = kAnyV4};
-  if (socket_address.ss_family == AF_INET) {
+  if (socket_address.sa_family == AF_INET) {
     const auto& v4 = reinterpret_cast<const sockaddr_in&>(socket_address);
     std::memcpy(&endpoint.address[kV4Offset], &v4.sin_addr, sizeof(v4.sin_addr));
     endpoint.port = ntohs(v4.sin_port);
@@ -50,9 +51,7 @@ Result<IpEndpoint> IpEndpoint::Resolve(const HostPort& name) {
     const addrinfo* entry = first;
     while (entry != nullptr && entry->ai_family != AF_INET) entry = entry->ai_next;
     if (entry == nullptr) entry = first;
-    sockaddr_storage socket_address{};
-    std::memcpy(&socket_address, entry->ai_addr, entry->ai_addrlen);
-    chosen = From(socket_address);
+    chosen = From(*entry->ai_addr);
   }
   chosen->port = name.port;
   return *chosen;
@@ -62,14 +61,14 @@ IpEndpoint IpEndpoint::LocalEndOf(int socket) {
   sockaddr_storage socket_address{};
   socklen_t size = sizeof(socket_address);
   Invariant(::getsockname(socket, reinterpret_cast<sockaddr*>(&socket_address), &size) == 0, "a socket has a name");
-  return From(socket_address);
+  return From(reinterpret_cast<const sockaddr&>(socket_address));
 }
 
 std::optional<IpEndpoint> IpEndpoint::RemoteEndOf(int socket) {
   sockaddr_storage socket_address{};
   socklen_t size = sizeof(socket_address);
   if (::getpeername(socket, reinterpret_cast<sockaddr*>(&socket_address), &size) != 0) return std::nullopt;
-  return From(socket_address);
+  return From(reinterpret_cast<const sockaddr&>(socket_address));
 }
 
 socklen_t IpEndpoint::CopyTo(sockaddr_storage& socket_address) const {
@@ -96,6 +95,18 @@ std::string IpEndpoint::Ip() const {
 bool IpEndpoint::IsV4() const { return std::equal(address.begin(), address.begin() + kV4Offset, kAnyV4.begin()); }
 
 bool IpEndpoint::IsLoopback() const { return IsV4() ? address[kV4Offset] == IN_LOOPBACKNET : address == kLoopbackV6; }
+
+bool IpEndpoint::IsOfThisHost() const {
+  ifaddrs* first = nullptr;
+  if (IsLoopback() || ::getifaddrs(&first) != 0) return true;
+  const std::unique_ptr<ifaddrs, decltype(&::freeifaddrs)> owner(first, ::freeifaddrs);
+  for (const ifaddrs* entry = first; entry != nullptr; entry = entry->ifa_next) {
+    const sockaddr* own = entry->ifa_addr;
+    if (own == nullptr || (own->sa_family != AF_INET && own->sa_family != AF_INET6)) continue;
+    if (From(*own).address == address) return true;
+  }
+  return false;
+}
 
 bool IpEndpoint::IsWildcard() const { return address == kAnyV4 || address == Bytes{}; }
 

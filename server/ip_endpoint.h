@@ -18,7 +18,7 @@ struct IpEndpoint {
   Bytes address{};  // IPv4 is mapped into IPv6.
   uint16_t port = 0;
 
-  static IpEndpoint From(const sockaddr_storage& socket_address);
+  static IpEndpoint From(const sockaddr& socket_address);
   static std::optional<IpEndpoint> ParseNumeric(const std::string& ip);
   // Prefers IPv4, as Java's clients do. May wait for a name server.
   static Result<IpEndpoint> Resolve(const HostPort& name);
@@ -31,6 +31,8 @@ struct IpEndpoint {
   [[nodiscard]] bool IsV4() const;
   [[nodiscard]] bool IsLoopback() const;
   [[nodiscard]] bool IsWildcard() const;
+  // True too if the kernel cannot say.
+  [[nodiscard]] bool IsOfThisHost() const;
 };
 
 }  // namespace sengi::server

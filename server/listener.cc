@@ -83,7 +83,7 @@ void Listener::AcceptWaiting() {
     Descriptor socket(
         ::accept4(socket_.get(), reinterpret_cast<sockaddr*>(&remote), &size, SOCK_NONBLOCK | SOCK_CLOEXEC));
     if (socket) {
-      Admit(std::move(socket), IpEndpoint::From(remote));
+      Admit(std::move(socket), IpEndpoint::From(reinterpret_cast<const sockaddr&>(remote)));
     } else if (errno == EAGAIN) {
       break;
     } else if (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM) {
@@ -97,6 +97,8 @@ void Listener::AcceptWaiting() {
 void Listener::Admit(Descriptor socket, const IpEndpoint& remote) {
   Peer peer{.ip = remote.Ip(), .port = remote.port};
   peer.is_local = remote.IsLoopback() || remote.address == IpEndpoint::LocalEndOf(socket.get()).address;
+  // A local user could otherwise pass for a trusted host by calling from another of this host's addresses.
+  if (!peer.is_local && find_peer_uid_ && trusted_.Contains(remote)) peer.is_local = remote.IsOfThisHost();
   if (!peer.is_local && !trusted_.Contains(remote)) {
     if (std::exchange(last_refused_ip_, peer.ip) != peer.ip) {
       LogWarning("Refusing {} on port {}: it is not in {}", peer.ip, address_.port, kTrustedNetworksKey);
