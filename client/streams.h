@@ -41,7 +41,7 @@ class FileWriter {
 
   // Hadoop's hflush: whoever opens the file from now on sees all that was written.
   virtual Result<> Flush() = 0;
-  // Hadoop's hsync: it is on disk as well, and Stat shows the length.
+  // Hadoop's hsync: it is on disk as well, and Stat shows the length. It fails if the lease has been lost.
   virtual Result<> Sync() = 0;
   // On a cluster the file is on disk when this returns. Repeating it is harmless.
   virtual Result<> Close() = 0;

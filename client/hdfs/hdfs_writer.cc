@@ -51,7 +51,7 @@ class HdfsWriter final : public BufferedWriter, WriterKeeper::Writer {
     const std::scoped_lock lock(mutex_);
     QueuePacket();
     const uint64_t block_length = offset_ + filled_;
-    if (!blocks_->IsInBlock()) return Ok();
+    if (!blocks_->IsInBlock()) return to_disk ? file_.Fsync(std::nullopt) : Ok();
     // Apache's DataNode ignores the flag on a packet whose bytes it has, so it gets one of its own.
     if (to_disk) blocks_->Add({}, 0, block_length, true);
     BOOST_OUTCOME_TRY(blocks_->Drain());

@@ -100,7 +100,7 @@ Result<> Pipeline::ReceiveAck() {
   if (const Result<> received = socket_.ReceiveDelimited(ack); !received) return Break(0, received.error());
   // From the far end, because a DataNode may fail only because the one below it did.
   for (int i = std::min(ack.reply_size(), block_.locs_size()) - 1; i >= 0; --i) {
-    if (const Result<> status = CheckStatus(ack.reply(i)); !status) return Break(i, status.error());
+    if (const Result<> status = CheckStatus(ack.reply(i), ack.sengimessage()); !status) return Break(i, status.error());
   }
   if (ack.seqno() == wire::kHeartbeatSeqno) return Ok();
   if (ack.reply_size() < block_.locs_size())

@@ -43,7 +43,7 @@ RC_GTEST_PROP(RpcFrame, ADamagedReplyNeverPointsOutsideItself, (const std::strin
   bytes.erase(0, kFrameLengthBytes);
   bytes[*rc::gen::inRange<size_t>(0, std::min<size_t>(bytes.size(), 12))] = damage;
   const Result<ReplyFrame> reply = ParseReply(bytes);
-  RC_ASSERT(!reply || reply.value().error || reply.value().body.end() <= bytes.data() + bytes.size());
+  if (reply && !reply.value().error) RC_ASSERT(reply.value().body.end() <= bytes.data() + bytes.size());
 }
 
 TEST(RpcFrame, AnEmptySuccessHasABodyAndANegativeIdIsUnsigned) {
