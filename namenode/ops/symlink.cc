@@ -25,23 +25,20 @@ Result<> CreateSymlink(Txn& txn, const wire::CreateSymlinkRequestProto& request,
   return Ok();
 }
 
-// The target of the first link on the path, as it is stored.
+// The target as it is stored or, for a link in mid-path, the whole path with that link replaced.
 Result<> GetLinkTarget(Txn& txn, const wire::GetLinkTargetRequestProto& request,
                        wire::GetLinkTargetResponseProto& response) {
-  const std::string_view path = request.path();
-  for (size_t end = 0; end < path.size();) {
-    end = std::min(path.find('/', end + 1), path.size());
-    if (end < path.size() && IsReservedPath(path.substr(0, end)) && std::ranges::count(path.substr(0, end), '/') < 3) {
-      continue;
-    }
-    BOOST_OUTCOME_TRY(const Place place, Resolve(txn, path.substr(0, end), {.takes_link = true}));
-    if (place.Target() == nullptr) return Fail(Errc::kNotFound, "File does not exist: {}", path);
-    if (place.Target()->inode.IsSymlink()) {
-      response.set_targetpath(place.Target()->inode.extras().link_target);
-      return Ok();
-    }
+  const Result<Place> place = Resolve(txn, request.path(), {.takes_link = true});
+  if (!place && place.error().code == Errc::kUnresolvedLink) {
+    response.set_targetpath(place.error().detail);
+    return Ok();
   }
-  return Fail(Errc::kIo, "Path {} is not a symbolic link", path);
+  if (!place) return place.error();
+  const auto* link = place.value().Target();
+  if (link == nullptr) return Fail(Errc::kNotFound, "File does not exist: {}", request.path());
+  if (!link->inode.IsSymlink()) return Fail(Errc::kIo, "Path {} is not a symbolic link", request.path());
+  response.set_targetpath(link->inode.extras().link_target);
+  return Ok();
 }
 
 constexpr Method kMethods[] = {
