@@ -44,7 +44,7 @@ BlockMap::View BlockMap::ViewOf(BlockId id, const Entry& entry) const {
 
 BlockMap::Entry& BlockMap::Insert(BlockId id) {
   const size_t size_before = entries_.size();
-  Entry& entry = entries_.try_emplace(entries_.end(), id)->second;
+  Entry& entry = entries_[id];
   health_counts_[static_cast<size_t>(Health::kGood)] += static_cast<int64_t>(entries_.size() - size_before);
   return entry;
 }
@@ -120,26 +120,26 @@ void BlockMap::Put(const Inode& file, const Block& block) {
 
 void BlockMap::Free(BlockId id) {
   if (!is_loaded_) freed_while_loading_.insert(id);
-  const auto entry = entries_.find(id);
-  if (entry == entries_.end()) return;
-  for (const Replica& replica : ViewOf(id, entry->second).replicas) {
+  const Entry* entry = entries_.Find(id);
+  if (entry == nullptr) return;
+  for (const Replica& replica : ViewOf(id, *entry).replicas) {
     DataNode& node = nodes_.Command(*nodes_.BySlot(replica.slot));
     node.deletions.push_back({id, kAnyStamp, false});
     --node.block_count;
   }
-  --health_counts_[entry->second.health];
-  if (entry->second.has_more != 0) more_replicas_.erase(id);
-  if (entry->second.is_open != 0) pipelines_.erase(id);
-  entries_.erase(entry);
+  --health_counts_[entry->health];
+  if (entry->has_more != 0) more_replicas_.erase(id);
+  if (entry->is_open != 0) pipelines_.erase(id);
+  entries_.Erase(id);
 }
 
 void BlockMap::Report(DataNode& node, const ReportedReplica& report) {
-  const auto entry = entries_.find(report.block.id);
-  if (entry == entries_.end()) {
+  Entry* entry = entries_.Find(report.block.id);
+  if (entry == nullptr) {
     if (report.state != cluster::ABSENT) nodes_.Command(node).deletions.push_back({report.block.id, kAnyStamp, true});
     return;
   }
-  View view = ViewOf(entry->first, entry->second);
+  View view = ViewOf(report.block.id, *entry);
   Replica* replica = ReplicaOn(view, node);
   if (report.state == cluster::ABSENT) {
     if (replica == nullptr) return;
@@ -158,11 +158,11 @@ void BlockMap::Report(DataNode& node, const ReportedReplica& report) {
     *replica = {node.slot, kind, report.block.stamp, report.block.length};
     Classify(view);
   }
-  Store(view, entry->second);
+  Store(view, *entry);
 }
 
 void BlockMap::Delete(BlockId id, DataNode& node) {
-  Entry& entry = entries_.at(id);
+  Entry& entry = *entries_.Find(id);
   View view = ViewOf(id, entry);
   Replica& replica = *ReplicaOn(view, node);
   replica.kind = Kind::kDeleting;
@@ -172,20 +172,30 @@ void BlockMap::Delete(BlockId id, DataNode& node) {
 }
 
 std::optional<BlockId> BlockMap::Sweep(BlockId first, size_t count) {
-  auto entry = entries_.lower_bound(first);
-  for (; entry != entries_.end() && count > 0; ++entry, --count)
-    Store(ViewOf(entry->first, entry->second), entry->second);
-  return entry == entries_.end() ? std::nullopt : std::optional(entry->first);
+  std::optional<BlockId> next;
+  entries_.ForEach(first, [&](BlockId id, Entry& entry) {
+    if (count-- == 0) {
+      next = id;
+    } else {
+      Store(ViewOf(id, entry), entry);
+    }
+    return !next;
+  });
+  return next;
 }
 
 std::optional<BlockMap::View> BlockMap::Find(BlockId id) const {
-  const auto entry = entries_.find(id);
-  return entry == entries_.end() ? std::nullopt : std::optional(ViewOf(id, entry->second));
+  const Entry* entry = entries_.Find(id);
+  return entry == nullptr ? std::nullopt : std::optional(ViewOf(id, *entry));
 }
 
 std::optional<BlockMap::View> BlockMap::FindFrom(BlockId first) const {
-  const auto entry = entries_.lower_bound(first);
-  return entry == entries_.end() ? std::nullopt : std::optional(ViewOf(entry->first, entry->second));
+  std::optional<View> view;
+  entries_.ForEach(first, [&](BlockId id, const Entry& entry) {
+    view = ViewOf(id, entry);
+    return false;
+  });
+  return view;
 }
 
 NodeList BlockMap::Holders(const View& view, Replica::Kind kind) const {
@@ -214,11 +224,10 @@ int64_t BlockMap::CountWithDamage() const {
 std::vector<BlockRow> BlockMap::Missing(BlockId after, size_t limit) const {
   std::vector<BlockRow> rows;
   limit = std::min<size_t>(limit, CountMissing());
-  for (auto entry = entries_.upper_bound(after); entry != entries_.end() && rows.size() < limit; ++entry) {
-    if (entry->second.health >= static_cast<uint16_t>(Health::kMissing)) {
-      rows.push_back(ViewOf(entry->first, entry->second).row);
-    }
-  }
+  entries_.ForEach(after + 1, [&](BlockId id, const Entry& entry) {
+    if (entry.health >= static_cast<uint16_t>(Health::kMissing)) rows.push_back(ViewOf(id, entry).row);
+    return rows.size() < limit;
+  });
   return rows;
 }
 

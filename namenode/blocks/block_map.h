@@ -1,6 +1,5 @@
 #pragma once
 
-#include <absl/container/btree_map.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/flat_hash_set.h>
 
@@ -8,6 +7,7 @@
 #include <functional>
 #include <optional>
 
+#include "namenode/blocks/dense_map.h"
 #include "namenode/blocks/placement.h"
 #include "namenode/tree/tree_editor.h"
 
@@ -20,7 +20,7 @@ struct ReportedReplica {
 
 // Where each block is. Nothing here is stored: the namespace gives the blocks, and reports give the places.
 //
-// A block takes 32 bytes in a B-tree, which never pauses to grow and can be swept in slices. That holds up to three
+// A block takes 25 bytes in a map that never pauses to grow and can be swept in slices. That holds up to three
 // good replicas. Anything else about a block is in a side table.
 class BlockMap {
  public:
@@ -101,7 +101,7 @@ class BlockMap {
   DataNodes& nodes_;
   const Uptime& uptime_;
   std::function<void(const View&)> on_changed_;
-  absl::btree_map<BlockId, Entry> entries_;
+  DenseMap<Entry> entries_;
   absl::flat_hash_map<BlockId, Replicas> more_replicas_;
   absl::flat_hash_map<BlockId, NodeNumbers> pipelines_;
   absl::flat_hash_set<BlockId> freed_while_loading_;

@@ -4,6 +4,7 @@
 #include <rocksdb/db.h>
 #include <rocksdb/filter_policy.h>
 #include <rocksdb/listener.h>
+#include <rocksdb/sst_partitioner.h>
 #include <rocksdb/table.h>
 
 #include <atomic>
@@ -69,7 +70,11 @@ std::vector<rocksdb::ColumnFamilyDescriptor> ColumnFamilies() {
   tables.max_write_buffer_number = 3;
   tables.compression = rocksdb::kLZ4Compression;
   tables.level_compaction_dynamic_level_bytes = true;
-  tables.target_file_size_base = 16 * kMiB;
+  // Each fold spans all the tables, so it is merged with the whole first level. That level is kept small, and files end
+  // where a table does, so those of ids that only rise move down unread.
+  tables.max_bytes_for_level_base = 24 * kMiB;
+  tables.target_file_size_base = 8 * kMiB;
+  tables.sst_partitioner_factory = rocksdb::NewSstPartitionerFixedPrefixFactory(1);
   return {{rocksdb::kDefaultColumnFamilyName, tables}, {"journal", tables}};
 }
 
