@@ -24,10 +24,11 @@ def names(cluster):
     return listed_names(cluster.fs("-ls", "-R", "/"))
 
 
-@pytest.mark.parametrize("command", ["-ls /missing", "-cat /missing", "-get /missing copy", "-put - /missing/file"])
+@pytest.mark.parametrize("command", ["-ls /missing", "-cat /missing", "-get /missing copy", "-put ../a /missing/a"])
 def test_a_missing_path_in_the_shell(cluster, tmp_path, command):
     work = tmp_path / "work"
     work.mkdir()
+    (tmp_path / "a").write_text("data")
     failure(cluster.fs(*command.split(), cwd=work, check=False), "/missing", "No such file or directory")
     assert (names(cluster), list(work.iterdir())) == ([], [])
 
@@ -39,8 +40,8 @@ def test_a_missing_path_in_pig(cluster, tmp_path):
 
 def test_a_stopped_cluster(cluster, tmp_path):
     cluster.stop()
-    failure(cluster.fs("-ls", "/", check=False), str(cluster.port), "start-dfs.sh", lines=2)
-    failure(pig(cluster, tmp_path, COPY), str(cluster.port), "start-dfs.sh", lines=5)
+    failure(cluster.fs("-ls", "/", check=False), f"Cannot connect to the NameNode at 127.0.0.1:{cluster.port}")
+    failure(pig(cluster, tmp_path, COPY), f"Cannot connect to the NameNode at 127.0.0.1:{cluster.port}", lines=5)
 
 
 def test_an_existing_output_folder(cluster, tmp_path):

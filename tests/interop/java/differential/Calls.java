@@ -1,9 +1,7 @@
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.apache.hadoop.fs.*;
@@ -197,10 +195,7 @@ class Calls {
     });
     change(4, "modifyAclEntries", () -> {
       Path path = arg(pick.path());
-      // Of two entries for one user Apache may silently take either. Sengi refuses them, as both do in setAcl.
-      Set<String> named = new HashSet<>();
-      List<AclEntry> entries = arg(pick.aclEntries(true).stream()
-          .filter(entry -> named.add(entry.getScope() + ":" + entry.getType() + ":" + entry.getName())).toList());
+      List<AclEntry> entries = arg(pick.aclEntries(true));
       return done(fs -> fs.modifyAclEntries(path, entries));
     });
     change(2, "setAcl", () -> {

@@ -1,7 +1,9 @@
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -101,10 +103,15 @@ class Choices {
 
   List<AclEntry> aclEntries(boolean withPermissions) {
     List<AclEntry> entries = new ArrayList<>();
+    Set<String> subjects = new HashSet<>();
     for (int count = 1 + below(3); count > 0; count--) {
       String who = of("user:" + user(), "user:" + user(), "group:" + group(), "user:", "group:", "mask:", "other:");
       String rights = withPermissions ? ":" + of(FsAction.values()).SYMBOL : "";
-      entries.add(AclEntry.parseAclEntry((oneIn(3) ? "default:" : "") + who + rights, withPermissions));
+      String subject = (oneIn(3) ? "default:" : "") + who;
+      // Of two entries for one subject Apache may silently take either. Sengi refuses them.
+      if (subjects.add(subject)) {
+        entries.add(AclEntry.parseAclEntry(subject + rights, withPermissions));
+      }
     }
     return entries;
   }

@@ -1,7 +1,10 @@
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
@@ -23,6 +26,8 @@ public class Differential {
   private final Map<String, Integer> differences = new TreeMap<>();
   /** For each call, how often it returned and how often it threw on Apache. */
   private final Map<String, int[]> outcomes = new TreeMap<>();
+
+  private final List<String> history = new ArrayList<>();
 
   private Differential(Side apache, Side sengi) {
     this.apache = apache;
@@ -56,6 +61,7 @@ public class Differential {
       fs.setPermission(root, new FsPermission((short) 0777));
       return null;
     });
+    history.clear();
     Choices choices = new Choices(seed, root);
     Calls calls = new Calls(choices);
     choices.tree = apache.tree(root);
@@ -65,6 +71,9 @@ public class Differential {
       String place = String.format("seed %d, call %d, as %s: %s%s%s", seed, step, user, call.name(), call.arguments(),
           stateOf(call, choices.tree));
       Side.Answer answer = compare(call.name(), place, user, call.action());
+      if (call.changes()) {
+        history.add(String.format("%n  call %d: %s%s gave %s", step, call.name(), call.arguments(), answer));
+      }
       outcomes.computeIfAbsent(call.name(), name -> new int[2])[answer.threw() ? 1 : 0]++;
       if (call.changes()) {
         choices.tree = apache.tree(root);
@@ -122,7 +131,9 @@ public class Differential {
   private boolean sameDetails(long seed, int step, Map<String, FileStatus> tree) {
     int before = differenceCount();
     for (String path : new TreeSet<>(tree.keySet()).descendingSet()) {
-      compare("the details", String.format("seed %d, after call %d: %s", seed, step, Views.status(tree.get(path))),
+      String calls = history.stream().filter(call -> call.contains(path) || call.contains("open file"))
+          .collect(Collectors.joining());
+      compare("the details", String.format("seed %d, after call %d: %s%s", seed, step, path, calls),
           Side.SUPERUSER, (fs, side) -> Views.details(fs, new Path(path)));
       if (differenceCount() != before) {
         return false;

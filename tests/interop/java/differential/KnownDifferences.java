@@ -8,6 +8,10 @@ class KnownDifferences {
 
   /** After these Apache's tree is damaged, so the sequence cannot go on. */
   static boolean isFailureOfApache(String call, Side.Answer apache, Side.Answer sengi) {
+    // After a short block the client itself overruns the last block, having sent any part of the data.
+    if (apache.threw() && apache.message().contains("lastByteOffsetInBlock")) {
+      return true;
+    }
     if (!apache.threw() || sengi.threw()) {
       return false;
     }

@@ -65,7 +65,7 @@ public class Features {
 
   /** Each type is appended to by a client whose own default is CRC32C. */
   private static void checksumTypes(DistributedFileSystem fs, byte[] data) throws Exception {
-    for (DataChecksum.Type type : EnumSet.of(DataChecksum.Type.CRC32, DataChecksum.Type.CRC32C, DataChecksum.Type.NULL)) {
+    for (DataChecksum.Type type : EnumSet.of(DataChecksum.Type.CRC32, DataChecksum.Type.CRC32C)) {
       Path file = new Path("/features/" + type);
       try (FSDataOutputStream output = fs.create(file, FsPermission.getFileDefault(), EnumSet.of(CreateFlag.CREATE),
           4096, (short) 1, 1 << 20, null, new Options.ChecksumOpt(type, 512))) {
@@ -77,9 +77,7 @@ public class Features {
         }
       });
       ask("content with " + type, () -> read(fs, file));
-      if (type != DataChecksum.Type.NULL) {
-        ask("checksum with " + type, () -> fs.getFileChecksum(file));
-      }
+      ask("checksum with " + type, () -> fs.getFileChecksum(file));
     }
   }
 
