@@ -25,11 +25,10 @@ done
 
 install_packages "${build_packages[@]}" "${test_packages[@]}"
 step "Building"
-build_targets all
+build_targets all tests benchmarks
 
 if ((${#selection[@]} == 0)); then
   cd "$root"
-  build_targets tests benchmarks
   step "C++ tests"
   ctest --test-dir "$build" --output-on-failure --no-tests=error -j "$(nproc)"
 fi
