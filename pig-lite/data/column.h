@@ -37,6 +37,7 @@ struct Column {
   const void* values = nullptr;
   std::vector<Column> children{};
   std::shared_ptr<const void> memory{};  // Keeps `nulls`, `values` and the viewed text alive.
+  bool is_ascii = false;                 // True only if every text is known to be ASCII.
 
   template <class T>
   [[nodiscard]] const T* Values() const {
@@ -70,6 +71,9 @@ Column MakeConstant(const Value& value, const Field& field, size_t rows);
 // type or null (see CastValue). A tuple is padded or cut to the schema that `field` gives it.
 Column FromValues(std::span<const Value> values, const Field& field = {});
 
+// A column of type kNull. It also stands in for a field that nothing reads.
+Column MakeNulls(size_t rows);
+
 // As a row number for Take, it gives a null.
 inline constexpr uint32_t kNoRow = UINT32_MAX;
 
@@ -80,6 +84,9 @@ Column Slice(const Column& column, size_t first, size_t count);
 Column Concatenate(std::span<const Column> columns);
 // Also null wherever `nulls` has a 1.
 Column WithNulls(const Column& column, const uint8_t* nulls);
+
+// The rows of a bag's or a map's children that the column refers to.
+Column ElementsOf(const Column& column, size_t child = 0);
 
 // The bytes of one element of `values`, for a type that is not complex.
 size_t ValueBytes(Type type);

@@ -74,7 +74,7 @@ class TextBuilder {
   Type type_;
   std::shared_ptr<Memory> memory_;
   ByteBuffer views_;
-  std::vector<uint32_t> null_rows_;
+  Vector<uint32_t> null_rows_;
 };
 
 }  // namespace sengi::pig

@@ -16,17 +16,45 @@ inline constexpr size_t kPaddingBytes = 64;
 // What a null or empty text views, so that it too is padded.
 std::string_view EmptyText();
 
-// One padded, uninitialised allocation. Large ones come straight from the kernel and go straight back.
+// Padded and uninitialised memory that counts against the limit of memory_limit.h. Throws std::bad_alloc.
+char* AllocateCounted(size_t size_bytes);
+void FreeCounted(char* data, size_t size_bytes);
+
+template <class T>
+struct CountedAllocator {
+  using value_type = T;
+
+  CountedAllocator() = default;
+  template <class Other>
+  explicit CountedAllocator(const CountedAllocator<Other>& /*other*/) {}
+
+  T* allocate(size_t count) { return reinterpret_cast<T*>(AllocateCounted(count * sizeof(T))); }
+  void deallocate(T* data, size_t count) { FreeCounted(reinterpret_cast<char*>(data), count * sizeof(T)); }
+  // Leaves numbers uninitialised, so that resizing costs nothing.
+  template <class Other>
+  void construct(Other* place) {
+    new (static_cast<void*>(place)) Other;
+  }
+  bool operator==(const CountedAllocator&) const = default;
+};
+
+// For whatever grows with the data. New elements are not cleared unless a value is given.
+template <class T>
+using Vector = std::vector<T, CountedAllocator<T>>;
+
+// One counted allocation.
 class Block {
  public:
   Block() = default;
-  explicit Block(size_t size_bytes);
+  explicit Block(size_t size_bytes) : data_(AllocateCounted(size_bytes)), size_bytes_(size_bytes) {}
   Block(Block&& other) noexcept { Swap(other); }
   Block& operator=(Block&& other) noexcept {
     Swap(other);
     return *this;
   }
-  ~Block();
+  ~Block() {
+    if (data_ != nullptr) FreeCounted(data_, size_bytes_);
+  }
 
   [[nodiscard]] char* data() const { return data_; }
   [[nodiscard]] size_t size() const { return size_bytes_; }

@@ -41,6 +41,9 @@ struct Value {
 int Compare(const Value& a, const Value& b);
 int CompareUtf16(std::string_view a, std::string_view b);
 
+// A bag's tuples, or a map's entries as pairs, in that order.
+std::vector<Value> SortedContents(const Value& bag_or_map);
+
 inline bool operator==(const Value& a, const Value& b) { return Compare(a, b) == 0; }
 inline bool operator<(const Value& a, const Value& b) { return Compare(a, b) < 0; }
 

@@ -1,0 +1,158 @@
+#include "pig-lite/data/memory_limit.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "pig-lite/data/memory.h"
+
+namespace sengi::pig {
+namespace {
+
+// Smaller allocations are not worth an atomic operation.
+constexpr size_t kLeastCountedBytes = 1024;
+// Larger ones come straight from the kernel and go straight back.
+constexpr size_t kLeastMappedBytes = size_t{1} << 20;
+constexpr size_t kHugePageBytes = size_t{2} << 20;
+
+std::atomic<size_t> in_use_bytes{0};
+std::atomic<size_t> limit_bytes{SIZE_MAX};
+
+std::filesystem::path& MutableSpillFolder() {
+  static std::filesystem::path folder;
+  return folder;
+}
+
+// Whole huge pages, which makes the kernel align the mapping to them.
+size_t MappedBytes(size_t size_bytes) {
+  return (size_bytes + kPaddingBytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
+}
+
+// Allocations in temporary files. While there are any, a thread keeps handing their pages back to the page cache.
+class PagedMemory {
+ public:
+  static PagedMemory& Get() {
+    static auto* const instance = new PagedMemory();  // Never destroyed: its thread is detached.
+    return *instance;
+  }
+
+  char* Allocate(size_t size_bytes) {
+    const size_t mapped_bytes = MappedBytes(size_bytes);
+    const Result<Descriptor> file = OpenFile(SpillFolder(), O_TMPFILE | O_RDWR);
+    // Reserving the space turns a full disk into an error here, not a signal later.
+    if (!file || posix_fallocate(file.value().get(), 0, static_cast<off_t>(mapped_bytes)) != 0) throw std::bad_alloc();
+    void* data = mmap(nullptr, mapped_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.value().get(), 0);
+    if (data == MAP_FAILED) throw std::bad_alloc();
+    const std::lock_guard lock(mutex_);
+    mappings_.emplace(static_cast<char*>(data), mapped_bytes);
+    if (!std::exchange(is_dropping_, true)) std::thread([this] { DropPagesUntilEmpty(); }).detach();
+    return static_cast<char*>(data);
+  }
+
+  bool Forget(char* data) {
+    const std::lock_guard lock(mutex_);
+    return mappings_.erase(data) != 0;
+  }
+
+ private:
+  void DropPagesUntilEmpty() {
+    // A thread touches a few megabytes in a millisecond.
+    const auto pause = std::chrono::microseconds(std::clamp<size_t>(limit_bytes >> 18, 200, 20'000));
+    while (DropPages()) std::this_thread::sleep_for(pause);
+  }
+
+  bool DropPages() {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [data, size_bytes] : mappings_) madvise(data, size_bytes, MADV_DONTNEED);
+    is_dropping_ = !mappings_.empty();
+    return is_dropping_;
+  }
+
+  std::mutex mutex_;
+  std::map<char*, size_t> mappings_;
+  bool is_dropping_ = false;
+};
+
+size_t ControlGroupLimitBytes() {
+  size_t least = SIZE_MAX;
+  const Result<std::string> groups = ReadWholeFile("/proc/self/cgroup");
+  if (!groups) return least;
+  for (const std::string_view line : Split(groups.value(), '\n')) {
+    const std::vector<std::string_view> parts = Split(line, ':');
+    if (parts.size() != 3 || (!parts[1].empty() && parts[1] != "memory")) continue;
+    const bool is_unified = parts[1].empty();
+    for (std::filesystem::path group = parts[2];; group = group.parent_path()) {
+      const Result<std::string> text =
+          ReadWholeFile(is_unified ? "/sys/fs/cgroup" + group.string() + "/memory.max"
+                                   : "/sys/fs/cgroup/memory" + group.string() + "/memory.limit_in_bytes");
+      if (text) least = std::min(least, ParseInteger<size_t>(Trim(text.value())).value_or(SIZE_MAX));
+      if (!group.has_relative_path()) break;
+    }
+  }
+  return least;
+}
+
+}  // namespace
+
+char* AllocateCounted(size_t size_bytes) {
+  void* data = nullptr;
+  if (size_bytes < kLeastMappedBytes) {
+    data = std::malloc(size_bytes + kPaddingBytes);
+    if (data == nullptr) throw std::bad_alloc();
+  } else {
+    if (in_use_bytes + size_bytes > limit_bytes / 4 * 3) return PagedMemory::Get().Allocate(size_bytes);
+    data = mmap(nullptr, MappedBytes(size_bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (data == MAP_FAILED) throw std::bad_alloc();
+    madvise(data, (size_bytes + kPaddingBytes) / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+  }
+  if (size_bytes >= kLeastCountedBytes) in_use_bytes.fetch_add(size_bytes, std::memory_order_relaxed);
+  return static_cast<char*>(data);
+}
+
+void FreeCounted(char* data, size_t size_bytes) {
+  bool is_counted = size_bytes >= kLeastCountedBytes;
+  if (size_bytes < kLeastMappedBytes) {
+    std::free(data);
+  } else {
+    is_counted = !PagedMemory::Get().Forget(data);
+    munmap(data, MappedBytes(size_bytes));
+  }
+  if (is_counted) in_use_bytes.fetch_sub(size_bytes, std::memory_order_relaxed);
+}
+
+void SetMemoryLimit(size_t new_limit_bytes, std::filesystem::path spill_folder) {
+  limit_bytes = new_limit_bytes;
+  MutableSpillFolder() = std::move(spill_folder);
+  // Otherwise malloc returns each batch's memory to the kernel, and the next batch faults it in again.
+  mallopt(M_MMAP_THRESHOLD, 2 * kLeastMappedBytes);  // NOLINT(concurrency-mt-unsafe)
+  mallopt(M_TRIM_THRESHOLD,                          // NOLINT(concurrency-mt-unsafe)
+          static_cast<int>(std::min(new_limit_bytes / 16, size_t{64} << 20)));
+}
+
+size_t MemoryLimitBytes() { return limit_bytes; }
+const std::filesystem::path& SpillFolder() { return MutableSpillFolder(); }
+size_t MemoryInUseBytes() { return in_use_bytes.load(std::memory_order_relaxed); }
+
+size_t DefaultMemoryLimitBytes() {
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  const auto machine_bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  const size_t least = std::min({machine_bytes, ControlGroupLimitBytes(), size_t{address_space.rlim_cur} / 2});
+  return std::max(least / 2, kLeastMemoryLimitBytes);
+}
+
+bool ShouldSpill(size_t held_bytes, size_t threads) {
+  return MemoryInUseBytes() > limit_bytes / 2 && held_bytes > limit_bytes / 16 / threads;
+}
+
+}  // namespace sengi::pig
