@@ -28,6 +28,8 @@ class Config {
   // The value, trimmed and with ${key}, ${env.NAME}, ${user.name} and ${user.home} replaced. A key that is not set
   // takes its value from defaults.cc, if it is there.
   [[nodiscard]] std::optional<std::string> Find(std::string_view key) const;
+  // The value just as it was given, white space included.
+  [[nodiscard]] std::optional<std::string> Unexpanded(std::string_view key) const;
   // Whether a file or an option gave the key.
   [[nodiscard]] bool IsSet(std::string_view key) const;
   // The keys that a file or an option gave, in order.
@@ -51,7 +53,6 @@ class Config {
   };
 
   Result<> AddFile(const std::filesystem::path& file, int include_depth);
-  [[nodiscard]] std::optional<std::string> Unexpanded(std::string_view key) const;
   [[nodiscard]] std::optional<std::string> Variable(std::string_view name) const;
   [[nodiscard]] Error BadValue(std::string_view key, std::string_view wanted) const;
 

@@ -10,6 +10,7 @@
 #include "pig-lite/data/parse_number.h"
 #include "pig-lite/data/print.h"
 #include "pig-lite/data/tagged.h"
+#include "pig-lite/data/tuples.h"
 
 namespace sengi::pig {
 namespace {
@@ -85,14 +86,13 @@ Result<Column> CastMixed(const Column& column, const Field& to, Warnings& warnin
   for (uint32_t row = 0; row < column.size; ++row)
     rows_by_tag[column.IsNull(row) ? '\0' : column.Text(row)[0]].push_back(row);
   std::vector<Column> parts;
-  Vector<uint32_t> places(column.size);
-  uint32_t place = 0;
-  for (const auto& [tag, rows] : rows_by_tag) {
-    BOOST_OUTCOME_TRY(Column part, Cast(Unmix(Take(column, rows)), to, warnings));
+  std::vector<Vector<uint32_t>> rows;
+  for (auto& [tag, members] : rows_by_tag) {
+    BOOST_OUTCOME_TRY(Column part, Cast(Unmix(Take(column, members)), to, warnings));
     parts.push_back(std::move(part));
-    for (const uint32_t row : rows) places[row] = place++;
+    rows.push_back(std::move(members));
   }
-  return Take(Concatenate(parts), places);
+  return Interleave(parts, rows);
 }
 
 Field Named(Field field, const Field& outer) {
@@ -101,9 +101,7 @@ Field Named(Field field, const Field& outer) {
 }
 
 Result<Column> CastTuples(const Column& column, const Field& to, const Schema& fields, Warnings& warnings) {
-  Column out = column;
-  out.values = nullptr;
-  out.children.resize(fields.size(), MakeNulls(column.size));
+  Column out = WithWidth(column, fields.size());
   for (size_t index = 0; index < fields.size(); ++index) {
     BOOST_OUTCOME_TRY(out.children[index], Cast(out.children[index], Named(fields[index], to), warnings));
   }

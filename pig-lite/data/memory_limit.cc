@@ -151,8 +151,9 @@ size_t DefaultMemoryLimitBytes() {
   return std::max(least / 2, kLeastMemoryLimitBytes);
 }
 
-bool ShouldSpill(size_t held_bytes, size_t threads) {
-  return MemoryInUseBytes() > limit_bytes / 2 && held_bytes > limit_bytes / 16 / threads;
+bool ShouldSpill(size_t held_bytes, size_t work_bytes, size_t threads) {
+  return MemoryInUseBytes() + (work_bytes * threads) > limit_bytes / 2 &&
+         held_bytes + work_bytes > limit_bytes / 16 / threads;
 }
 
 }  // namespace sengi::pig

@@ -21,7 +21,8 @@ size_t DefaultMemoryLimitBytes();
 size_t MemoryInUseBytes();
 
 // Whether an operator that could spill `held_bytes` should. Small holdings stay, so that runs are never tiny.
-bool ShouldSpill(size_t held_bytes, size_t threads);
+// `work_bytes` is what it would yet have to allocate in order to spill or to finish.
+bool ShouldSpill(size_t held_bytes, size_t work_bytes, size_t threads);
 
 // Whether an operator that has seen all its input may keep it in memory while those after it fill up in turn.
 inline bool MayStayInMemory() { return MemoryInUseBytes() < MemoryLimitBytes() / 8 * 3; }

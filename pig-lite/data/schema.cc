@@ -24,7 +24,7 @@ std::string DescribeType(const Field& field) {
     case Type::kMap:
       return "map[" + inner + "]";
     default:
-      return std::string(NameOf(field.type));
+      return std::string(NameOf(field.shown_type.value_or(field.type)));
   }
 }
 

@@ -47,6 +47,8 @@ struct Field {
   // The fields of a tuple or of a bag's tuples, or one field for a map's values. Nothing if they are unknown.
   std::optional<Schema> inner{};
   std::string tuple_name{};  // The t of `b: {t: (a: int)}`.
+  // What DESCRIBE says instead, for a dimension of a CUBE: it holds numbers, and the text 'unknown' for a null.
+  std::optional<Type> shown_type{};
 
   bool operator==(const Field&) const = default;
 };

@@ -15,6 +15,7 @@ struct Lines {
   std::string_view text;
   std::shared_ptr<const void> memory;  // A column that views `text` must keep this.
   bool starts_file = false;
+  std::string_view record_delimiter{};  // Empty for the usual line ends.
 };
 
 // Called on all threads at once.
@@ -25,7 +26,7 @@ using LineParser = std::function<Result<>(const Lines& lines, const BatchSink& s
 Result<std::unique_ptr<Scan>> ScanLines(const InputFile& file, LineParser parser, std::string record_delimiter = {});
 
 // Takes the first line, without its end, off `text`.
-std::string_view TakeLine(std::string_view& text);
+std::string_view TakeLine(std::string_view& text, std::string_view record_delimiter = {});
 
 // The number, from 1, of the line that holds this byte of the file's text.
 Result<uint64_t> LineNumberAt(const InputFile& file, uint64_t offset_bytes);

@@ -61,6 +61,8 @@ class Loader {
 // that matches nothing.
 Result<std::vector<InputFile>> ListInputFiles(const Environment& environment, std::string_view location);
 
+// The error names the file.
+Result<std::unique_ptr<client::FileReader>> OpenInputFile(const InputFile& file);
 // The file's bytes, decompressed if its suffix names a codec. Use only Read.
 Result<std::unique_ptr<client::FileReader>> OpenDecompressed(const InputFile& file);
 

@@ -21,6 +21,10 @@ struct Relation {
   NodePtr node;
   std::string name{};  // What JOIN and GROUP call it. After `B = A;` that is still A.
   std::shared_ptr<const std::map<std::string, Field>> nested_aliases{};
+  // AS may name fewer or more fields than a FLATTEN turns out to give. Pig then prints the rows as they are.
+  NodePtr uncut{};
+
+  [[nodiscard]] const NodePtr& Printed() const { return uncut ? uncut : node; }
 };
 
 // The names that a statement may use.
@@ -51,12 +55,11 @@ class Planner {
 
  private:
   Result<std::vector<Relation>> PlanInputs(const syntax::Operation& operation);
-  Result<Relation> Plan(const syntax::Operation& operation, const std::vector<Relation>& inputs);
-  Result<> ApplySplit(const syntax::Operation& operation, const Relation& input);
+  Result<Relation> PlanRelation(const syntax::Operation& operation, const std::vector<Relation>& inputs);
   void Assign(const std::string& alias, Relation relation);
 
   Names names_;
-  std::string last_alias_;
+  std::optional<Relation> last_;
   std::vector<NodePtr> stores_;
   size_t unnamed_count_ = 0;
 };
