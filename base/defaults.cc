@@ -42,6 +42,11 @@ constexpr Row kDefaults[] = {
     {"sengi.shell.hints", "auto"},
     {"sengi.shell.progress", "auto"},
 
+    // Pig. A 0 takes what the machine has.
+    {"sengi.pig.memory", "0"},
+    {"sengi.pig.spill.dir", "${env.TMPDIR:-/var/tmp}"},
+    {"sengi.pig.threads", "0"},
+
     // Both daemons.
     {"dfs.encrypt.data.transfer", "false"},
     {"hadoop.tmp.dir", "${sengi.data.dir}"},

@@ -65,6 +65,12 @@ NodePtr Filter(NodePtr input, ExpressionPtr condition) {
                .expressions = {std::move(condition)}});
 }
 
+Usage UsageOfJoined(const Node& join, const Usage& usage, size_t input) {
+  const std::optional<Schema>& left = join.inputs[0]->schema;
+  if (!join.schema || !left) return {};
+  return input == 0 ? usage.Part(0, left->size()) : usage.Part(left->size(), join.schema->size() - left->size());
+}
+
 std::vector<NodePtr> InOrder(std::span<const NodePtr> roots) {
   std::vector<NodePtr> order;
   std::unordered_map<const Node*, bool> seen;

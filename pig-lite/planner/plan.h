@@ -66,6 +66,7 @@ struct Node {
   std::vector<bool> is_outer{};
   JoinStyle join_style = JoinStyle::kShuffled;
   bool is_dense = false;
+  bool keeps_key_order = true;  // kAggregate and kJoin, for a small result.
   uint64_t count = 0;
   std::vector<uint32_t> first_parts{};  // kUnion: the number of each input's first part file.
   std::string text{};
@@ -90,6 +91,9 @@ struct Node {
 NodePtr Make(Node node);
 NodePtr Project(NodePtr input, Expressions expressions, std::optional<Schema> schema = {});
 NodePtr Filter(NodePtr input, ExpressionPtr condition);
+
+// The part of `usage`, which is of a join's rows, that comes from one input.
+Usage UsageOfJoined(const Node& join, const Usage& usage, size_t input);
 
 // Every node that `roots` need, scalars included, each after its inputs.
 std::vector<NodePtr> InOrder(std::span<const NodePtr> roots);

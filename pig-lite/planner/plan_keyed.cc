@@ -9,9 +9,11 @@
 namespace sengi::pig {
 namespace {
 
+constexpr size_t kMaxInputs = 127;  // As in Apache Pig.
 constexpr size_t kMaxCubeCombinations = 4096;
 
-Result<> CheckInputsDiffer(const Statement& statement) {
+Result<> CheckInputs(const Statement& statement) {
+  if (statement.inputs.size() > kMaxInputs) return ErrorAt(statement.where(), fmt::format("this takes at most {} inputs", kMaxInputs));
   for (size_t i = 1; i < statement.inputs.size(); ++i) {
     const std::string& name = statement.inputs[i].name;
     if (std::ranges::count(statement.inputs.first(i), name, &Relation::name) == 0) continue;
@@ -60,7 +62,7 @@ NodePtr Grouped(std::span<const Relation> inputs, std::vector<Expressions> keys,
 
 // More than two inputs are joined one after another. The first input's fields stay in front, and so its key holds.
 Result<NodePtr> Joined(const Statement& statement, const std::vector<Expressions>& keys, Node join) {
-  BOOST_OUTCOME_TRY(CheckInputsDiffer(statement));
+  BOOST_OUTCOME_TRY(CheckInputs(statement));
   join.kind = NodeKind::kJoin;
   join.where = statement.where();
   join.schema.emplace();
@@ -125,7 +127,7 @@ std::vector<std::vector<bool>> Combine(const std::vector<std::vector<bool>>& ear
 
 Result<NodePtr> Plan(const Statement& statement, const syntax::Group& group) {
   using Kind = syntax::Group::Side::Kind;
-  BOOST_OUTCOME_TRY(CheckInputsDiffer(statement));
+  BOOST_OUTCOME_TRY(CheckInputs(statement));
   const std::string& hint = group.hint.text;
   if (!hint.empty() && hint != "collected" && hint != "merge" && hint != "regular") {
     return ErrorAt(group.hint.where, fmt::format("there is no grouping '{}'", hint), "use 'collected' or 'merge'");

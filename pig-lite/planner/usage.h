@@ -27,6 +27,13 @@ struct Usage {
     return index < fields.size() ? fields[index] : none;
   }
 
+  // Of `count` fields from `first` on.
+  [[nodiscard]] Usage Part(size_t first, size_t count) const {
+    Usage part{true, is_whole};
+    for (size_t index = first; index < first + count && !is_whole; ++index) part.fields.push_back(Field(index));
+    return part;
+  }
+
   void Add(const Usage& other) {
     is_used = is_used || other.is_used;
     is_whole = is_whole || other.is_whole;

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <span>
+
+#include "pig-lite/execution/key_bytes.h"
+#include "pig-lite/execution/records.h"
+
+namespace sengi::pig {
+
+// The keys of a batch, padded, with their hashes.
+struct HashedKeys {
+  Vector<std::string_view> keys;
+  Vector<uint64_t> hashes;
+  Block bytes{};
+
+  static HashedKeys OfRecords(std::span<const char* const> records);
+  // As tagged values, which can be read back. Their types must be such that equal values have equal bytes.
+  static HashedKeys OfValues(std::span<const Column> columns, size_t rows);
+  static HashedKeys OfSortKey(const SortKey& key, size_t rows);
+};
+
+// Finds records, which it does not own, by key. A slot holds an address under 16 bits of the hash, so that a wrong
+// record is seldom read. Look-ups go a batch at a time and fetch ahead, which hides the misses of a large table.
+class KeyTable {
+ public:
+  // Room for `count` more keys.
+  void Reserve(size_t count);
+  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] size_t size_bytes() const { return slots_.size() * sizeof(uint64_t); }
+
+  // Sets the record of each key, for which it calls `add(i)` if there is none yet.
+  template <class Add>
+  void FindOrAdd(const HashedKeys& batch, char** records, Add add) {
+    Reserve(batch.keys.size());
+    size_t added = 0;
+    Probe(batch, [&](size_t i, uint64_t& slot) {
+      if (slot == 0) [[unlikely]] {
+        slot = Entry(add(i), batch.hashes[i]);
+        ++added;
+      }
+      records[i] = RecordIn(slot);
+    });
+    size_ += added;
+  }
+
+  // Null for a key that is absent. Safe from any number of threads.
+  void Find(const HashedKeys& batch, char** records) {
+    Probe(batch, [&](size_t i, const uint64_t& slot) { records[i] = RecordIn(slot); });
+  }
+
+  // Makes `record` the one of its key, and returns the one that was. Safe from any number of threads, after Reserve.
+  char* Exchange(char* record, uint64_t hash);
+  void Prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+
+ private:
+  static constexpr int kAddressBits = 48;
+  static constexpr size_t kCachedSlots = 32 << 10;
+  static constexpr size_t kAhead = 12;
+
+  // Partitions take the hash's top bits, and slots its lowest.
+  static uint64_t TagOf(uint64_t hash) { return (hash >> 32) & 0xFFFF; }
+  static uint64_t Entry(const char* record, uint64_t hash) {
+    return reinterpret_cast<uint64_t>(record) | (TagOf(hash) << kAddressBits);
+  }
+  static char* RecordIn(uint64_t slot) {
+    return reinterpret_cast<char*>(slot & ((uint64_t{1} << kAddressBits) - 1));  // NOLINT(performance-no-int-to-ptr)
+  }
+  static bool Holds(uint64_t slot, std::string_view key, uint64_t hash) {
+    return slot >> kAddressBits == TagOf(hash) && SameBytes(key, KeyOf(RecordIn(slot)));
+  }
+
+  // Visits the slot of each key, or the empty one where it belongs.
+  template <class Visit>
+  void Probe(const HashedKeys& batch, Visit visit) {
+    uint64_t* slots = slots_.data();
+    const size_t mask = slots_.size() - 1;
+    const uint64_t* hashes = batch.hashes.data();
+    const std::string_view* keys = batch.keys.data();
+    for (size_t i = 0, count = batch.keys.size(); i < count; ++i) {
+      if (mask > kCachedSlots && i + (2 * kAhead) < count) {
+        __builtin_prefetch(&slots[hashes[i + (2 * kAhead)] & mask]);
+        __builtin_prefetch(RecordIn(slots[hashes[i + kAhead] & mask]));
+      }
+      size_t place = hashes[i] & mask;
+      while (slots[place] != 0 && !Holds(slots[place], keys[i], hashes[i])) place = (place + 1) & mask;
+      visit(i, slots[place]);
+    }
+  }
+
+  Vector<uint64_t> slots_;
+  size_t size_ = 0;
+};
+
+}  // namespace sengi::pig

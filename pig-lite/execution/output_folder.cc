@@ -1,0 +1,77 @@
+#include "pig-lite/execution/output_folder.h"
+
+#include <random>
+
+#include "base/text.h"
+
+namespace sengi::pig {
+namespace {
+
+constexpr size_t kLeastWriteBytes = 32 << 10;
+
+}  // namespace
+
+OutputFolder::OutputFolder(client::Location target)
+    : target_(std::move(target)),
+      hidden_(target_.Parent().Child(
+          fmt::format(".pig-{:08x}{:08x}.tmp", std::random_device()(), std::random_device()()))) {}
+
+OutputFolder::~OutputFolder() {
+  files_.clear();
+  if (is_started_) std::ignore = hidden_.file_system->Delete(hidden_.path, true);
+}
+
+Result<> OutputFolder::File::Write(std::string_view bytes) {
+  if (bytes.empty()) return Ok();
+  return compressor ? compressor->Write(bytes) : writer->Write(bytes);
+}
+
+Result<> OutputFolder::File::Close() {
+  BOOST_OUTCOME_TRY(Write(waiting));
+  if (compressor) BOOST_OUTCOME_TRY(compressor->Finish());
+  return writer->Close();
+}
+
+Result<> OutputFolder::Create(const std::string& name, File& file) {
+  // A storer may take the name from the data.
+  const std::string path = client::NormalizePath(hidden_.Child(name).path);
+  if (path == hidden_.path || !client::IsWithin(path, hidden_.path)) {
+    return Fail(Errc::kInvalidPath, "the file name '{}' leads out of the output folder", Printable(name));
+  }
+  is_started_ = true;
+  BOOST_OUTCOME_TRY(file.writer, hidden_.file_system->Create(path));
+  if (const std::optional<Codec> codec = CodecOfFileName(name)) {
+    const auto write = [writer = file.writer.get()](std::string_view bytes) { return writer->Write(bytes); };
+    BOOST_OUTCOME_TRY(file.compressor, Compressor::Create(*codec, write));
+  }
+  return Ok();
+}
+
+Result<> OutputFolder::Append(const std::string& name, std::string_view bytes, std::string_view header) {
+  File& file = files_[name];
+  if (!file.writer) {
+    BOOST_OUTCOME_TRY(Create(name, file));
+    file.waiting = header;
+  }
+  if (file.waiting.size() + bytes.size() < kLeastWriteBytes) {
+    file.waiting += bytes;
+    return Ok();
+  }
+  BOOST_OUTCOME_TRY(file.Write(file.waiting));
+  file.waiting.clear();
+  return file.Write(bytes);
+}
+
+Result<> OutputFolder::Commit(bool overwrite) {
+  BOOST_OUTCOME_TRY(Append("_SUCCESS", {}));
+  for (auto& [name, file] : files_) {
+    BOOST_OUTCOME_TRY(file.Close());
+    written_bytes_ += file.writer->Position();
+  }
+  if (overwrite) BOOST_OUTCOME_TRY(target_.file_system->Delete(target_.path, true));
+  BOOST_OUTCOME_TRY(target_.file_system->Rename(hidden_.path, target_.path));
+  is_started_ = false;
+  return Ok();
+}
+
+}  // namespace sengi::pig
