@@ -8,5 +8,5 @@ source "$(dirname "$(readlink -f "$0")")/../scripts/setup.sh"
 
 install_packages "${test_packages[@]}"
 build_targets all benchmarks
-use_python "$root/scripts/requirements.txt"
+use_python "$root/scripts/requirements.txt" "$root/bench/requirements.txt"
 PYTHONPATH=$root/tests exec python "$root/bench/compare.py" "$@"

@@ -65,8 +65,9 @@ class AggregateOperator : public Operator {
     }
     if (file_.empty() && partial_groups <= kMaxRowsInKeyOrder * locals_.size() && MayStayInMemory())
       return FinishSmall();
-    if (!MayStayInMemory())
+    if (!MayStayInMemory()) {
       BOOST_OUTCOME_TRY(job_.workers.ForEach(locals_.size(), [&](size_t i) { return Spill(locals_[i]); }));
+    }
     return ScanOfCount(kPartitions,
                        [this](size_t partition, const BatchSink& sink) { return FinishPartition(partition, sink); });
   }
@@ -126,8 +127,9 @@ class AggregateOperator : public Operator {
       BOOST_OUTCOME_TRY(const std::shared_ptr<GroupStates> merged, MergePartition(partition, pass, passes));
       Vector<char*> records;
       ListGroups(*merged, 0, records);
-      for (size_t first = 0; first < records.size(); first += kBatchRows)
+      for (size_t first = 0; first < records.size(); first += kBatchRows) {
         BOOST_OUTCOME_TRY(sink(Rows(records, first, merged)));
+      }
     }
     return Ok();
   }

@@ -21,7 +21,9 @@ Result<> BatchQueue::Add(const Batch& rows, Task& task) {
 
 Result<Batch> BatchQueue::Take(size_t index) {
   const auto bytes = std::make_shared<ByteBuffer>(std::move(entries_[index]->records));
-  if (entries_[index]->spilled.size_bytes != 0) BOOST_OUTCOME_TRY(file_.Read(entries_[index]->spilled, *bytes));
+  if (entries_[index]->spilled.size_bytes != 0) {
+    BOOST_OUTCOME_TRY(file_.Read(entries_[index]->spilled, *bytes));
+  }
   Vector<const char*> cursors;
   ListRecords(bytes->view(), cursors);
   for (const char*& cursor : cursors) cursor = PayloadOf(cursor);

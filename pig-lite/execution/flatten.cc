@@ -89,7 +89,9 @@ class Combiner {
         ranges_[i].next = 0;
         ++ranges_[i - 1].next;
       }
-      if (size_ == kMaxRows) BOOST_OUTCOME_TRY(Flush());
+      if (size_ == kMaxRows) {
+        BOOST_OUTCOME_TRY(Flush());
+      }
     }
     return Ok();
   }
@@ -137,7 +139,9 @@ Result<> Flatten(const Batch& items, std::span<const Flattening> flattenings, co
   for (size_t i = 0; i < flattenings.size(); ++i) prepared.push_back(ItemOf(items.children[i], flattenings[i]));
   if (std::ranges::any_of(prepared, &Item::HasRanges)) {
     Combiner combiner(prepared, sink);
-    for (uint32_t row = 0; row < items.size; ++row) BOOST_OUTCOME_TRY(combiner.AddRow(row));
+    for (uint32_t row = 0; row < items.size; ++row) {
+      BOOST_OUTCOME_TRY(combiner.AddRow(row));
+    }
     return combiner.Flush();
   }
   Batch rows = MakeTuples({}, items.size);

@@ -118,7 +118,9 @@ class JoinOperator : public Operator {
     for (uint32_t row = 0; row < rows.size; ++row) {
       char* record = matches[row];
       for (bool is_due = record != nullptr || keeps_unmatched; is_due; is_due = record != nullptr) {
-        if (count == cursors.size()) BOOST_OUTCOME_TRY(flush());
+        if (count == cursors.size()) {
+          BOOST_OUTCOME_TRY(flush());
+        }
         probe_rows[count] = row;
         cursors[count++] = RowOf(record);
         if (record == nullptr) break;
@@ -138,8 +140,9 @@ class JoinOperator : public Operator {
       if (PayloadOf(record)[kMatchedOffset] == 0) unmatched.emplace_back(record, SizeOf(record));
     }
     const Column all{.type = Type::kBytes, .size = unmatched.size(), .values = unmatched.data()};
-    for (size_t first = 0; first < all.size; first += kBatchRows)
+    for (size_t first = 0; first < all.size; first += kBatchRows) {
       BOOST_OUTCOME_TRY(sink(Slice(all, first, std::min(kBatchRows, all.size - first))));
+    }
     return Ok();
   }
 
@@ -190,7 +193,9 @@ class JoinOperator : public Operator {
         for (const char* right : sides[1]) {
           pairs[0].push_back(left);
           pairs[1].push_back(right);
-          if (pairs[0].size() == kBatchRows) BOOST_OUTCOME_TRY(flush());
+          if (pairs[0].size() == kBatchRows) {
+            BOOST_OUTCOME_TRY(flush());
+          }
         }
       }
       sides[0].clear();

@@ -28,7 +28,9 @@ Result<> OutputFolder::File::Write(std::string_view bytes) {
 
 Result<> OutputFolder::File::Close() {
   BOOST_OUTCOME_TRY(Write(waiting));
-  if (compressor) BOOST_OUTCOME_TRY(compressor->Finish());
+  if (compressor) {
+    BOOST_OUTCOME_TRY(compressor->Finish());
+  }
   return writer->Close();
 }
 
@@ -68,7 +70,9 @@ Result<> OutputFolder::Commit(bool overwrite) {
     BOOST_OUTCOME_TRY(file.Close());
     written_bytes_ += file.writer->Position();
   }
-  if (overwrite) BOOST_OUTCOME_TRY(target_.file_system->Delete(target_.path, true));
+  if (overwrite) {
+    BOOST_OUTCOME_TRY(target_.file_system->Delete(target_.path, true));
+  }
   BOOST_OUTCOME_TRY(target_.file_system->Rename(hidden_.path, target_.path));
   is_started_ = false;
   return Ok();

@@ -126,7 +126,9 @@ Result<> WriteRun(std::span<const char* const> records, SpillFile& file, Run& ru
   for (size_t i = 0; i < records.size(); ++i) {
     __builtin_prefetch(records[std::min(i + 16, records.size() - 1)]);
     block.Append({records[i], SizeOf(records[i])});
-    if (block.size() >= block_bytes) BOOST_OUTCOME_TRY(AppendBlock(block, file, run));
+    if (block.size() >= block_bytes) {
+      BOOST_OUTCOME_TRY(AppendBlock(block, file, run));
+    }
   }
   return AppendBlock(block, file, run);
 }

@@ -16,8 +16,9 @@ Sorter::Sorter(Job& job)
 Result<> Sorter::Add(size_t worker, std::string_view records, size_t count) {
   Local& local = (*locals_)[worker];
   if (local.chunks.empty() || local.chunks.back().size() + records.size() >= local.chunks.back().capacity()) {
-    if (ShouldSpill(local.held_bytes, local.held_count * kSortBytesPerRecord, locals_->size()))
+    if (ShouldSpill(local.held_bytes, local.held_count * kSortBytesPerRecord, locals_->size())) {
       BOOST_OUTCOME_TRY(Spill(local));
+    }
     // Just under a power of two, which with its padding fills whole huge pages.
     const size_t largest_bytes = std::min(size_t{8} << 20, MemoryLimitBytes() / 16 / locals_->size());
     const size_t wanted_bytes =

@@ -46,16 +46,22 @@ class StoreOperator : public Operator {
  private:
   Result<> Write(const EncodedRows& encoded) {
     if (!folder_) return spec_.print(encoded.part.view());
-    for (const auto& [name, bytes] : encoded.named_files) BOOST_OUTCOME_TRY(folder_->Append(name, bytes.view()));
+    for (const auto& [name, bytes] : encoded.named_files) {
+      BOOST_OUTCOME_TRY(folder_->Append(name, bytes.view()));
+    }
     if (!spec_.layout.has_parts) return Ok();
     return folder_->Append(part_names_[encoded.task], encoded.part.view(), spec_.layout.header);
   }
 
   Result<> Commit() {
     for (const std::string& name : part_names_) {
-      if (spec_.layout.has_parts) BOOST_OUTCOME_TRY(folder_->Append(name, {}, spec_.layout.header));
+      if (spec_.layout.has_parts) {
+        BOOST_OUTCOME_TRY(folder_->Append(name, {}, spec_.layout.header));
+      }
     }
-    for (const auto& [name, contents] : spec_.layout.side_files) BOOST_OUTCOME_TRY(folder_->Append(name, contents));
+    for (const auto& [name, contents] : spec_.layout.side_files) {
+      BOOST_OUTCOME_TRY(folder_->Append(name, contents));
+    }
     BOOST_OUTCOME_TRY(folder_->Commit(spec_.layout.overwrite));
     output_.bytes = folder_->written_bytes();
     return Ok();

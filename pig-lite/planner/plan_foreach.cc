@@ -71,7 +71,9 @@ Result<> AddItem(const Binder& binder, const syntax::GenerateItem& item, Generat
 Result<Generated> BindGenerate(const Binder& binder, std::span<const syntax::GenerateItem> items,
                                const Location& where) {
   Generated generated;
-  for (const syntax::GenerateItem& item : items) BOOST_OUTCOME_TRY(AddItem(binder, item, generated));
+  for (const syntax::GenerateItem& item : items) {
+    BOOST_OUTCOME_TRY(AddItem(binder, item, generated));
+  }
   if (std::ranges::none_of(generated.flattenings, &Flattening::flattens)) generated.flattenings.clear();
   BOOST_OUTCOME_TRY(CheckNamesDiffer(generated.declared.value_or(Schema{}), where));
   return generated;
