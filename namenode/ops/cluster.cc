@@ -93,7 +93,10 @@ Result<> GetDatanodeReport(Txn& txn, const wire::GetDatanodeReportRequestProto& 
 Result<> SetSafeMode(Txn& txn, const wire::SetSafeModeRequestProto& request, wire::SetSafeModeResponseProto& response) {
   State& state = txn.state;
   if (request.action() != wire::SAFEMODE_GET) {
-    BOOST_OUTCOME_TRY(RequireSuperuser(txn.caller, "setSafeMode"));
+    const std::string_view operation = request.action() == wire::SAFEMODE_ENTER   ? "safemode_enter"
+                                       : request.action() == wire::SAFEMODE_LEAVE ? "safemode_leave"
+                                                                                  : "safemode_force_exit";
+    BOOST_OUTCOME_TRY(RequireSuperuser(txn.caller, operation));
     state.safe_mode.SetManual(request.action() == wire::SAFEMODE_ENTER);
     if (request.action() == wire::SAFEMODE_FORCE_EXIT && state.history.IsInDoubt()) state.history.AcceptLoss();
     txn.SeeEverything();

@@ -43,9 +43,12 @@ Result<> GetQuotaUsage(Txn& txn, const wire::GetQuotaUsageRequestProto& request,
 }
 
 Result<> SetQuota(Txn& txn, const wire::SetQuotaRequestProto& request, wire::SetQuotaResponseProto&) {
-  if (request.has_storagetype()) return Fail(Errc::kUnsupported, "Sengi does not support quotas by storage type");
   const auto names = static_cast<int64_t>(request.namespacequota());
   const auto space = static_cast<int64_t>(request.storagespacequota());
+  const bool is_for_names = space == kLeaveQuota;
+  const std::string_view verb = (is_for_names ? names : space) == kNoQuota ? "clear" : "set";
+  BOOST_OUTCOME_TRY(RequireSuperuser(txn.caller, fmt::format("{}{}Quota", verb, is_for_names ? "" : "Space")));
+  if (request.has_storagetype()) return Fail(Errc::kUnsupported, "Sengi does not support quotas by storage type");
   BOOST_OUTCOME_TRY(const Place place, Resolve(txn, request.path()));
   if (names < kNoQuota || space < kNoQuota) {
     return Fail(Errc::kIllegalArgument, "Illegal value for nsQuota or ssQuota : {} and {}", names, space);
@@ -65,7 +68,7 @@ Result<> SetQuota(Txn& txn, const wire::SetQuotaRequestProto& request, wire::Set
 constexpr Method kMethods[] = {
     {.name = "getContentSummary", .run = Run<GetContentSummary>},
     {.name = "getQuotaUsage", .run = Run<GetQuotaUsage>},
-    {.name = "setQuota", .run = Run<SetQuota>, .change = "set quota on ", .is_for_superuser = true},
+    {.name = "setQuota", .run = Run<SetQuota>, .change = "set quota on "},
 };
 
 }  // namespace

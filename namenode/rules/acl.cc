@@ -58,7 +58,10 @@ Result<> Validate(const Acl& part, Scope scope) {
   }
   for (const AclEntry& entry : part) {
     if (!entry.name.empty() && (entry.type == Type::kMask || entry.type == Type::kOther)) {
-      return Fail(Errc::kAcl, "Invalid ACL: this entry type must not have a name: {}.", entry.name.name());
+      constexpr std::string_view kRights[] = {"---", "--x", "-w-", "-wx", "r--", "r-x", "rw-", "rwx"};
+      return Fail(Errc::kAcl, "Invalid ACL: this entry type must not have a name: {}{}:{}:{}.",
+                  scope == Scope::kAccess ? "" : "default:", entry.type == Type::kMask ? "mask" : "other",
+                  entry.name.name(), kRights[entry.rights & 7]);
     }
   }
   BOOST_OUTCOME_TRY(CheckSize(part));
