@@ -6,7 +6,8 @@ set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$(readlink -f "$0")")/../scripts/setup.sh"
 
-install_packages "${test_packages[@]}"
+command -v go >/dev/null || test_packages+=(golang-go)
+install_packages "${test_packages[@]}" time
 build_targets all benchmarks
 use_python "$root/scripts/requirements.txt" "$root/bench/requirements.txt"
 PYTHONPATH=$root/tests exec python "$root/bench/compare.py" "$@"
