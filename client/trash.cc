@@ -67,7 +67,8 @@ Result<std::string> Trash::MakeDirectoryFor(const std::string& path) {
 
 Result<std::string> Trash::Take(const std::string& path) {
   if (IsWithin(root_, path)) {
-    return Fail(Errc::kIo, "Cannot move \"{}\" to the trash, as it contains the trash. Consider using -skipTrash option",
+    return Fail(Errc::kIo,
+                "Cannot move \"{}\" to the trash, as it contains the trash. Consider using -skipTrash option",
                 file_system_->Root().WithPath(path).ToString());
   }
   Result<std::string> moved = MakeDirectoryFor(path);

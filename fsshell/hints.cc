@@ -14,14 +14,10 @@ struct Advice {
   std::string_view text;
 };
 
-constexpr std::string_view kWebPortAdvice =
-    "that port serves the web; calls go to the port in fs.defaultFS, which is usually 8020 or 9000";
-
 // The first that fits is given.
 constexpr Advice kAdvice[] = {
-    {std::nullopt, "", "HTTP", kWebPortAdvice},
-    {Errc::kUnreachable, "", ":9870", kWebPortAdvice},
-    {Errc::kUnreachable, "", ":50070", kWebPortAdvice},
+    {std::nullopt, "", "web port",
+     "that port serves the web; calls go to the port in fs.defaultFS, which is usually 8020 or 9000"},
     {Errc::kUnreachable, "", "", "start the cluster with start-dfs.sh, or name another with -fs hdfs://HOST:PORT"},
     {Errc::kNotFound, "mkdir", "", "-mkdir -p also creates the missing parents"},
     {Errc::kNotFound, "", "directory: `hdfs:", "create the parent first, with -mkdir -p"},

@@ -32,14 +32,15 @@ class Checker {
 
   Result<> LearnCluster() {
     BOOST_OUTCOME_TRY(client::Admin* const admin, file_system_.Administer());
-    BOOST_OUTCOME_TRY(const auto nodes, admin->DataNodes(client::DataNodeFilter::kLive));
     BOOST_OUTCOME_TRY(const client::ServerDefaults defaults, file_system_.Defaults());
-    std::set<std::string> racks;
+    census_.default_replication = defaults.replication;
+    const auto report = admin->DataNodes(client::DataNodeFilter::kLive);
+    // Apache tells only superusers. Others learn of the DataNodes that hold their blocks.
+    if (!report && report.error().code == Errc::kAccessDenied && !flags_.Has("delete")) return Ok();
+    BOOST_OUTCOME_TRY(const auto nodes, report);
     for (const client::DataNodeReport& node : nodes) {
-      racks.insert(node.rack);
-      states_[fmt::format("{}:{}", node.ip, node.transfer_port)] = node.admin_state;
+      Meet(fmt::format("{}:{}", node.ip, node.transfer_port), node.rack, node.admin_state);
     }
-    census_ = {.datanodes = nodes.size(), .racks = racks.size(), .default_replication = defaults.replication};
     if (!flags_.Has("delete")) return Ok();
     // Every block looks lost while the DataNodes are away.
     BOOST_OUTCOME_TRY(const bool is_in_safe_mode, admin->SafeMode(client::SafeModeAction::kGet));
@@ -102,6 +103,13 @@ class Checker {
   [[nodiscard]] const BlockCensus& census() const { return census_; }
 
  private:
+  void Meet(const std::string& address, const std::string& rack, AdminState state) {
+    states_.try_emplace(address, state);
+    racks_.insert(rack);
+    census_.datanodes = states_.size();
+    census_.racks = racks_.size();
+  }
+
   // Returns the block's line for -blocks.
   std::string CheckBlock(const FileStatus& file, size_t index) {
     const BlockLocation& block = file.blocks[index];
@@ -127,6 +135,7 @@ class Checker {
 
   // Returns the count of those on DataNodes in service.
   size_t CheckReplicas(const FileStatus& file, const BlockLocation& block) {
+    for (size_t i = 0; i < block.addresses.size(); ++i) Meet(block.addresses[i], block.racks[i], AdminState::kNormal);
     const auto count_in = [&](AdminState state) -> size_t {
       return std::ranges::count(block.addresses, state, [&](const std::string& address) { return states_[address]; });
     };
@@ -180,6 +189,7 @@ class Checker {
   client::FileSystem& file_system_;
   bool shows_files_;
   std::map<std::string, AdminState> states_;
+  std::set<std::string> racks_;
   BlockCensus census_;
 };
 

@@ -42,7 +42,8 @@ Result<> FileCopier::Copy(const Item& source, const Item& target) {
     BOOST_OUTCOME_TRY(WriteCrcFile(target));
   }
   BOOST_OUTCOME_TRY(KeepAttributes(source, target));
-  return options_.removes_sources && !source.is_behind_link ? RemoveIfUnchanged(source) : Ok();
+  return options_.removes_sources && !source.is_behind_link && !IsDeviceOrPipe(source) ? RemoveIfUnchanged(source)
+                                                                                       : Ok();
 }
 
 Result<> FileCopier::CopyStream(client::FileReader& stream, const Item& source, const Item& target) {
@@ -57,8 +58,11 @@ Result<> FileCopier::CopyStream(client::FileReader& stream, const Item& source, 
              source.path() == target.path() + std::string(kCopyingSuffix);
     };
   }
-  return WriteWholeFile(unfinished_, target, how,
-                        [&](client::FileWriter& writer) { return progress_.Transfer(stream, writer); });
+  return WriteWholeFile(unfinished_, target, how, [&](client::FileWriter& writer) -> Result<> {
+    BOOST_OUTCOME_TRY(progress_.Transfer(stream, writer));
+    // It is about to be the only copy. A cluster syncs when a file closes.
+    return options_.removes_sources && target.fs().IsLocal() ? writer.Sync() : Ok();
+  });
 }
 
 // The format of Hadoop's local file system.

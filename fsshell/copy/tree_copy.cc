@@ -27,6 +27,10 @@ class TreeCopy {
       return PathError(source, source.fs().IsLocal() ? Errc::kNotFound : Errc::kUnsupported);
     const Place place = is_operand ? Place::kOperand : directories_.back().is_new ? Place::kInNew : Place::kInOld;
     if (source.IsDirectory()) return MakeDirectory(std::move(target), place);
+    // Reading one that happens to lie in a tree might never end.
+    if (!is_operand && source.status->length == 0 && IsDeviceOrPipe(source)) {
+      return PathError(source, Errc::kUnsupported, "Not a regular file");
+    }
     const bool may_meet_temporary = source.Name().ends_with(kCopyingSuffix);
     if (may_meet_temporary) shell_.FinishBackground();
     shell_.InBackground([&copier = copier_, source, target, place]() mutable -> Result<> {
