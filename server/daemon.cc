@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
+#include <thread>
 
 #include "base/locations.h"
 #include "base/text.h"

@@ -79,10 +79,13 @@ Result<> BlockFiles::LoadDirectory(const std::filesystem::path& directory, std::
   for (const std::string& name : names) {
     if (const std::optional<uint64_t> id = ParseDataName(name)) unclaimed_data.insert(*id);
   }
+  // After a crash, an older checksum file may stand beside a block's own.
+  const std::unordered_set<uint64_t> all_data = unclaimed_data;
   for (const std::string& name : names) {
     std::optional<Replica> replica = ParseChecksumName(name);
     if (!replica) continue;
-    replica->is_damaged = unclaimed_data.erase(replica->id) == 0;
+    replica->is_damaged = !all_data.contains(replica->id);
+    unclaimed_data.erase(replica->id);
     if (!replica->is_finalized() && !replica->is_damaged) {
       BOOST_OUTCOME_TRY(RecoverOpen(*replica));
     }

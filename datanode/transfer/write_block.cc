@@ -29,6 +29,10 @@ Result<ReplicaStore::Writer> OpenReplica(ReplicaStore& store, const Write& reque
     case Write::PIPELINE_SETUP_APPEND_RECOVERY:
       return store.Reopen(reopening);
     case Write::PIPELINE_SETUP_STREAMING_RECOVERY:
+      // A replica that had no byte yet does not outlast a restart, and the client still has all of it.
+      if (reopening.least_length == 0 && !store.table().Find(block.id)) {
+        return store.Create({block.id, reopening.new_stamp}, checksums);
+      }
       // Every DataNode checks every packet, so bytes that were never acked are sound and stay. The client resends them.
       reopening.most_length = request.maxbytesrcvd();
       return store.Reopen(reopening);

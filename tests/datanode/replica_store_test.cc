@@ -185,6 +185,17 @@ TEST_F(StoreTest, KeepsTheVerifiedPrefixOfATornReplica) {
   EXPECT_EQ(Contents(*store_, 7).value(), data.substr(0, 5120));
 }
 
+TEST_F(StoreTest, DropsOlderChecksumFilesThatACrashBroughtBack) {
+  ASSERT_TRUE(Put(*store_, {7, 9}, Bytes(kLarge)));
+  for (Replica older = Find(7); --older.stamp > 0;) {
+    std::filesystem::copy_file(folder().files().ChecksumPath(Find(7)), folder().files().ChecksumPath(older));
+  }
+  Restart();
+  EXPECT_TRUE(store_->Verify(7).value());
+  EXPECT_EQ(Find(7).stamp, 9);
+  EXPECT_EQ(FilesEndingIn(".meta").size(), 1);
+}
+
 TEST_F(StoreTest, NoticesSwappedShortenedAndMissingFiles) {
   for (const uint64_t id : {1, 2, 3, 4}) ASSERT_TRUE(Put(*store_, {id, 3}, Bytes(kLarge)));
   std::filesystem::copy_file(folder().files().ChecksumPath(Find(4)), folder().files().ChecksumPath(Find(1)),

@@ -237,6 +237,14 @@ TEST_F(TransferTest, RecoversFromTheLossOfADataNodeWithAReplacement) {
   }
 }
 
+TEST_F(TransferTest, RecoversAWriteWithoutAReplicaOnlyIfNothingWasAcked) {
+  EXPECT_EQ(Begin(WriteRequest({}, Write::PIPELINE_SETUP_STREAMING_RECOVERY, 2, 1, 4)), wire::ERROR);
+  Reconnect();
+  ASSERT_EQ(Begin(WriteRequest({}, Write::PIPELINE_SETUP_STREAMING_RECOVERY, 2, 0, 4)), wire::SUCCESS);
+  EXPECT_EQ(Exchange({}, "data"), Replies{wire::SUCCESS});
+  EXPECT_EQ(store().table().Require(kBlock, 2).value().length, 4);
+}
+
 TEST_F(TransferTest, NamesTheFirstBadLink) {
   const std::vector<HostPort> targets = Others();
   nodes_[2].reset();
