@@ -52,7 +52,10 @@ std::string Control(int32_t id, const wire::Message* body = nullptr) {
 
 class RpcServerTest : public testing::Test, RpcService {
  protected:
-  ~RpcServerTest() override { loop_.Stop(); }
+  void TearDown() override {
+    loop_.Stop();
+    thread_ = {};
+  }
 
   void Start(const RpcServerOptions& options = {}) {
     server_.emplace(loop_, config_, static_cast<RpcService&>(*this), options);
