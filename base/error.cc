@@ -24,6 +24,7 @@ constexpr auto kKinds = std::to_array<ErrorKind>({
     {Errc::kAlreadyExists, EEXIST, "org.apache.hadoop.fs.FileAlreadyExistsException", "File exists"},
     {Errc::kAccessDenied, EACCES, "org.apache.hadoop.security.AccessControlException", "Permission denied"},
     {Errc::kParentNotDirectory, ENOTDIR, "org.apache.hadoop.fs.ParentNotDirectoryException", "Is not a directory"},
+    {Errc::kNotDirectory, ENOTDIR, "org.apache.hadoop.fs.PathIsNotDirectoryException", "Is not a directory"},
     {Errc::kIsDirectory, EISDIR, "org.apache.hadoop.fs.PathIsDirectoryException", "Is a directory"},
     {Errc::kNotEmpty, ENOTEMPTY, "org.apache.hadoop.fs.PathIsNotEmptyDirectoryException", "Directory is not empty"},
     {Errc::kInvalidPath, EINVAL, "org.apache.hadoop.fs.InvalidPathException", "Invalid path name"},

@@ -13,6 +13,7 @@ enum class Errc : uint8_t {
   kAlreadyExists,
   kAccessDenied,
   kParentNotDirectory,
+  kNotDirectory,
   kIsDirectory,
   kNotEmpty,
   kInvalidPath,

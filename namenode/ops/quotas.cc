@@ -55,7 +55,7 @@ Result<> SetQuota(Txn& txn, const wire::SetQuotaRequestProto& request, wire::Set
   }
   const Node* node = place.Target();
   if (node == nullptr) return Fail(Errc::kNotFound, "Directory does not exist: {}", place.path);
-  if (!node->directory) return Fail(Errc::kParentNotDirectory, "`{}': Is not a directory", place.FullPath());
+  if (!node->directory) return Fail(Errc::kNotDirectory, "`{}': Is not a directory", place.FullPath());
   Inode directory = node->inode;
   Extras extras = directory.extras();
   if (names != kLeaveQuota) extras.name_quota = names;
