@@ -1,9 +1,16 @@
 sengi_find_archive(gmp_archive gmp)
 sengi_find_archive(pcre2_archive pcre2-8)
 find_path(SENGI_HIGHWAY_HEADERS hwy/highway.h REQUIRED)
+foreach(part time time_zone civil_time strings strings_internal int128 base raw_logging_internal throw_delegate
+             spinlock_wait log_severity)
+  sengi_find_archive(pig_absl_${part} absl_${part})
+  list(APPEND time_archives pig_absl_${part})
+endforeach()
 
-sengi_library(sengi_pig sengi_client gmp_archive pcre2_archive ${CMAKE_DL_LIBS})
+sengi_library(sengi_pig sengi_client gmp_archive pcre2_archive ${time_archives} ${CMAKE_DL_LIBS})
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/grunt/main.cc)
   sengi_program(pig bin grunt/main.cc sengi_pig)
 endif()
+file(GLOB hosts CONFIGURE_DEPENDS external/hosts/*.py external/hosts/*.java)
+sengi_home_files(share/sengi/pig ${hosts})
 sengi_unit_tests(sengi_pig)

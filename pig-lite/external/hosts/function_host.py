@@ -1,0 +1,83 @@
+"""Runs one file's functions for pig-lite. user_functions.h lists the requests."""
+
+import os
+import signal
+import sys
+import tokenize
+import types
+from typing import Any
+
+import pig_util
+import pig_values
+
+
+class Host:
+    def __init__(self) -> None:
+        self.path = ""
+        self.scope: dict[str, Any] = {"__name__": "__lib__"}
+
+    def load(self, path: str, is_jython: bool) -> None:
+        self.path = self.scope["__file__"] = path
+        sys.path.insert(1, os.path.dirname(path))
+        self.scope.update((name, getattr(pig_util, name)) for name in ("outputSchema", "outputSchemaFunction", "schemaFunction"))
+        with tokenize.open(path) as file:
+            source: Any = file.read()
+        if is_jython:
+            import python2
+
+            self.scope.update(python2.NAMES)
+            source = python2.parse(source, path)
+        exec(compile(source, path, "exec"), self.scope)
+
+    def names(self) -> tuple[str, ...]:
+        return tuple(
+            name
+            for name, value in self.scope.items()
+            if isinstance(value, types.FunctionType) and value.__module__ not in ("pig_util", "python2")
+        )
+
+    def bind(self, name: str, _options: Any, fields: tuple[Any, ...]) -> tuple[Any, tuple[()]]:
+        function = self.scope[name]
+        if not hasattr(function, "outputSchemaFunction"):
+            return getattr(function, "outputSchema", None), ()
+        # Jython passes Pig's own Schema class. Only a function that returns its input, or a text, can do without it.
+        schema = self.scope[function.outputSchemaFunction](fields)
+        if schema is fields:
+            schema = fields[0] if len(fields) == 1 else ("", pig_values.TUPLE, fields)
+        return schema, ()
+
+    def call(self, name: str, _options: Any, _fields: Any, rows: tuple[tuple[Any, ...], ...]) -> tuple[Any, ...]:
+        function = self.scope[name]
+        return tuple(function(*row) for row in rows)
+
+    def describe(self, error: BaseException) -> str:
+        import traceback
+
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
+        text = "".join(traceback.format_exception_only(error) + traceback.format_list(frames[-5:])).rstrip()
+        if isinstance(error, ImportError) and (error.name or "").startswith(("java", "org")):
+            text += "\n  hint: Java classes need Jython: `pig -apache` hands the script to Apache Pig on YARN"
+        return text
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # What a function prints must not mix with the replies.
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    host = Host()
+    while header := sys.stdin.buffer.read(4):
+        reply = bytearray()
+        try:
+            verb, *arguments = pig_values.decode(sys.stdin.buffer.read(int.from_bytes(header)))[0]
+            pig_values.encode((None, getattr(host, verb)(*arguments)), reply)
+        except Exception as error:
+            reply.clear()
+            pig_values.encode((host.describe(error), None), reply)
+        sys.stdout.flush()
+        replies.write(len(reply).to_bytes(4) + reply)
+        replies.flush()
+
+
+if __name__ == "__main__":
+    main()
