@@ -53,6 +53,17 @@ constexpr Row kDefaults[] = {
     {"sengi.cluster.secret.file", "${sengi.data.dir}/cluster.secret"},
     {"sengi.trusted.networks", ""},
 
+    // The web ports.
+    {"dfs.datanode.https.address", "127.0.0.1:9865"},
+    {"dfs.http.policy", "HTTP_ONLY"},
+    {"dfs.namenode.https-address", "127.0.0.1:9871"},
+    {"dfs.webhdfs.user.provider.user.pattern", "^[A-Za-z_][A-Za-z0-9._-]*[$]?$"},
+    {"hadoop.http.staticuser.user", "dr.who"},
+    {"sengi.web.allowed.hosts", ""},
+    {"sengi.web.idle.timeout", "60s"},
+    {"sengi.web.tls.certificate.file", ""},
+    {"sengi.web.tls.key.file", ""},
+
     // The DataNode.
     {"dfs.block.scanner.volume.bytes.per.second", "1048576"},
     {"dfs.datanode.address", "0.0.0.0:9866"},
@@ -88,6 +99,7 @@ constexpr Row kDefaults[] = {
     {"dfs.permissions.enabled", "true"},
     {"dfs.permissions.superusergroup", "supergroup"},
     {"dfs.replication.max", "512"},
+    {"sengi.namenode.audit", "changes"},
     {"sengi.namenode.backup.interval", "10s"},
     {"sengi.namenode.cache.inodes", "300000"},
     {"sengi.namenode.fold.rows", "32768"},

@@ -56,6 +56,7 @@ struct FileStatus {
 struct ListingPage {
   std::vector<FileStatus> entries;
   bool has_more = false;
+  uint64_t remaining = 0;  // How many more, on a cluster.
 };
 
 struct OpenOptions {
@@ -67,8 +68,9 @@ struct CreateOptions {
   bool create_parents = true;
   std::optional<uint16_t> mode;  // Before the umask; 0666 if not given.
   bool apply_umask = true;
-  uint16_t replication = 0;  // 0 takes dfs.replication.
-  uint64_t block_size = 0;   // 0 takes dfs.blocksize.
+  std::optional<uint16_t> mode_under_default_acl;  // `mode` if not given.
+  uint16_t replication = 0;                        // 0 takes dfs.replication.
+  uint64_t block_size = 0;                         // 0 takes dfs.blocksize.
   bool lazy_persist = false;
 };
 
@@ -80,6 +82,7 @@ struct MkdirOptions {
   bool create_parents = true;
   std::optional<uint16_t> mode;  // Before the umask; 0777 if not given.
   bool apply_umask = true;
+  std::optional<uint16_t> mode_under_default_acl;  // `mode` if not given.
 };
 
 struct RenameOptions {

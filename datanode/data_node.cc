@@ -1,5 +1,6 @@
 #include "datanode/data_node.h"
 
+#include "datanode/transfer/traffic.h"
 #include "server/log.h"
 
 namespace sengi::datanode {
@@ -26,6 +27,9 @@ Result<std::unique_ptr<DataNode>> DataNode::Start(const Surroundings& surroundin
   BOOST_OUTCOME_TRY(const HostPort ipc, node->rpc_server_.Listen(settings.ipc_address, kIpcAddressKey));
   server::LogInfo("Listening on {} for data and on {} for calls", transfer.ToString(), ipc.ToString());
   BOOST_OUTCOME_TRY(Advertisement self, Advertisement::For(settings, transfer, ipc));
+  if (surroundings.open_web_port) {
+    BOOST_OUTCOME_TRY(self.http_port, surroundings.open_web_port(*node));
+  }
   node->link_.Start(std::move(self));
   return node;
 }
@@ -63,6 +67,7 @@ void DataNode::VerifySoon(uint64_t id) {
 }
 
 void DataNode::OnFailure(uint64_t block_id, const Error& error) {
+  ++Traffic().failures;
   if (error.code == Errc::kCorrupt || error.code == Errc::kChecksum) VerifySoon(block_id);
   if (error.code == Errc::kDiskFull || error.code == Errc::kIo) reports_.Wake();
 }

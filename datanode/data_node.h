@@ -11,6 +11,7 @@
 #include "datanode/transfer/transfer_server.h"
 #include "datanode/upkeep/scanner.h"
 #include "server/rpc_server.h"
+#include "server/status.h"
 
 namespace sengi::datanode {
 
@@ -23,10 +24,13 @@ class DataNode {
     Disk& disk;
     const Clock& clock;
     NameNodeLink::Observer observer;
+    // Called once the other ports are open. Returns the port's number.
+    std::function<Result<uint16_t>(const DataNode&)> open_web_port;
   };
 
   // Loads the replicas, listens, and begins to look for the NameNode.
   static Result<std::unique_ptr<DataNode>> Start(const Surroundings& surroundings);
+  [[nodiscard]] server::Status Status() const;
 
  private:
   DataNode(const Surroundings& surroundings, const Settings& settings, const server::ClusterSecret& secret,

@@ -5,6 +5,7 @@
 
 #include "datanode/data_node.h"
 #include "server/daemon.h"
+#include "web/web_server.h"
 
 namespace sengi::datanode {
 namespace {
@@ -19,7 +20,18 @@ Result<> Run(server::Daemon& daemon) {
   Disk disk;
   const NameNodeLink::Observer observer{.on_reported = [&daemon] { daemon.AnnounceReady(); },
                                         .on_refused = [&daemon](const Error& error) { daemon.Abort(error); }};
-  BOOST_OUTCOME_TRY(const auto node, DataNode::Start({daemon.config(), daemon.loop(), disk, SystemClock(), observer}));
+  std::unique_ptr<web::WebServer> web_server;
+  const auto open_web_port = [&](const DataNode& node) -> Result<uint16_t> {
+    BOOST_OUTCOME_TRY(const HostPort namenode, NameNodeAddress(daemon.config()));
+    BOOST_OUTCOME_TRY(web_server,
+                      web::WebServer::Start(daemon.loop(), daemon.config(),
+                                            {.role = web::Role::kDataNode, .namenode = namenode, .status = [&node] {
+                                               return node.Status();
+                                             }}));
+    return web_server->http_port();
+  };
+  BOOST_OUTCOME_TRY(const auto node,
+                    DataNode::Start({daemon.config(), daemon.loop(), disk, SystemClock(), observer, open_web_port}));
   Result<> served = daemon.Serve();
   // Nothing needs an orderly end, so a thread that waits for a disk or another host may not hold the stop up.
   if (served) {

@@ -5,9 +5,11 @@
 #include "base/text.h"
 #include "namenode/namenode.h"
 #include "namenode/preparation.h"
+#include "namenode/status.h"
 #include "server/daemon.h"
 #include "server/log.h"
 #include "server/rpc_server.h"
+#include "web/web_server.h"
 
 namespace sengi::namenode {
 namespace {
@@ -29,18 +31,18 @@ Result<> ConfirmReplacement(const server::Daemon& daemon, const std::filesystem:
               folder.native());
 }
 
-Result<> Listen(server::RpcServer& server, const Config& config) {
+Result<HostPort> Listen(server::RpcServer& server, const Config& config) {
   constexpr std::string_view kBindHostKey = "dfs.namenode.rpc-bind-host";
   const std::string_view key = NameNodeAddressKey(config);
   BOOST_OUTCOME_TRY(HostPort address, NameNodeAddress(config));
   if (!config.Text(kBindHostKey).empty()) address.host = config.Text(kBindHostKey);
   BOOST_OUTCOME_TRY(const HostPort bound, server.Listen(address, key));
   server::LogInfo("Listening on {}", bound.ToString());
-  if (config.IsSet(key)) return Ok();
+  if (config.IsSet(key)) return bound;
   address.port = kOtherUsualPort;
   const Result<HostPort> second = server.Listen(address, key);
   server::LogInfo("{}", second ? "Listening on " + second.value().ToString() : std::string(second.error().Message()));
-  return Ok();
+  return bound;
 }
 
 void TickForEver(server::Timer& timer, NameNode& namenode) {
@@ -64,7 +66,14 @@ Result<> Serve(server::Daemon& daemon, const std::filesystem::path& folder, Sett
                                          .reload_config = [&daemon] { return daemon.ReadConfig(); }});
   if (!namenode) return ExplainRefusal(folder, namenode.error());
   server::RpcServer server(daemon.loop(), daemon.config(), *namenode.value());
-  BOOST_OUTCOME_TRY(Listen(server, daemon.config()));
+  BOOST_OUTCOME_TRY(const HostPort address, Listen(server, daemon.config()));
+  BOOST_OUTCOME_TRY(auto audit_log, AuditLog::Open(daemon.config(), SystemClock()));
+  namenode.value()->driver().AuditTo(std::move(audit_log));
+  BOOST_OUTCOME_TRY(const auto web_server,
+                    web::WebServer::Start(daemon.loop(), daemon.config(),
+                                          {.role = web::Role::kNameNode, .namenode = address, .status = [&namenode] {
+                                             return StatusOf(*namenode.value());
+                                           }}));
   server::Timer timer(daemon.loop());
   TickForEver(timer, *namenode.value());
   daemon.AnnounceReady();

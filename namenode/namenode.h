@@ -34,6 +34,7 @@ class NameNode : public server::RpcService {
   void Tick();
 
   State& state() { return state_; }
+  Driver& driver() { return driver_; }
 
  private:
   NameNode(std::unique_ptr<Namespace> space, Options options);

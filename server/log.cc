@@ -24,16 +24,27 @@ spdlog::logger& Logger() {
   return logger;
 }
 
-}  // namespace
-
-Result<> OpenLog(const std::filesystem::path& file, bool also_standard_error) {
+Result<spdlog::sink_ptr> OpenRotating(const std::filesystem::path& file) {
   BOOST_OUTCOME_TRY(CreatePrivateDirectories(file.parent_path()));
-  spdlog::sink_ptr sink;
   try {
-    sink = std::make_shared<spdlog::sinks::rotating_file_sink_mt>(file.native(), kFileBytes, kOldFiles);
+    return std::make_shared<spdlog::sinks::rotating_file_sink_mt>(file.native(), kFileBytes, kOldFiles);
   } catch (const spdlog::spdlog_ex& problem) {
     return Fail(Errc::kIo, "Cannot open the log (HADOOP_LOG_DIR moves it): {}", problem.what());
   }
+}
+
+}  // namespace
+
+Result<std::function<void(std::string_view)>> OpenPlainLog(const std::filesystem::path& file) {
+  BOOST_OUTCOME_TRY(spdlog::sink_ptr sink, OpenRotating(file));
+  const auto logger = std::make_shared<spdlog::logger>("plain", std::move(sink));
+  logger->set_pattern("%v");
+  logger->flush_on(spdlog::level::info);
+  return [logger](std::string_view lines) { logger->log(spdlog::level::info, spdlog::string_view_t(lines)); };
+}
+
+Result<> OpenLog(const std::filesystem::path& file, bool also_standard_error) {
+  BOOST_OUTCOME_TRY(spdlog::sink_ptr sink, OpenRotating(file));
   sink->set_pattern(kPattern);
   if (!also_standard_error) Logger().sinks().clear();
   Logger().sinks().push_back(std::move(sink));

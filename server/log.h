@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 #include "base/result.h"
@@ -14,6 +15,9 @@ enum class LogLevel : uint8_t { kInfo, kWarning, kError };
 
 // Until this is called, lines go to standard error.
 Result<> OpenLog(const std::filesystem::path& file, bool also_standard_error);
+
+// A further log, rotated like the daemon's. The function takes whole lines but for the last line break, as they are.
+Result<std::function<void(std::string_view lines)>> OpenPlainLog(const std::filesystem::path& file);
 
 void WriteLog(LogLevel level, std::string_view line);
 

@@ -92,7 +92,8 @@ Result<ListingPage> HdfsFileSystem::ListPage(std::string_view path, std::string_
   if (!response.has_dirlist()) return Error{Errc::kNotFound};
 
   auto& listed = *response.mutable_dirlist()->mutable_partiallisting();
-  ListingPage page{.has_more = response.dirlist().remainingentries() > 0};
+  ListingPage page{.has_more = response.dirlist().remainingentries() > 0,
+                   .remaining = response.dirlist().remainingentries()};
   page.entries.reserve(listed.size());
   for (wire::HdfsFileStatusProto& entry : listed) {
     const bool is_the_file_itself = entry.path().empty() && listed.size() == 1 && !page.has_more &&
@@ -122,7 +123,7 @@ Result<> HdfsFileSystem::Mkdirs(std::string_view path, const MkdirOptions& optio
   wire::MkdirsRequestProto request;
   wire::MkdirsResponseProto response;
   request.mutable_masked()->set_perm(options.apply_umask ? mode & ~session_->settings.umask : mode);
-  request.mutable_unmasked()->set_perm(mode);
+  request.mutable_unmasked()->set_perm(options.mode_under_default_acl.value_or(mode));
   request.set_createparent(options.create_parents);
   BOOST_OUTCOME_TRY(CallOn(path, request.mutable_src(), "mkdirs", request, response));
   if (!response.result()) return Fail(Errc::kIo, "The NameNode did not create {}", path);

@@ -140,7 +140,7 @@ Result<std::unique_ptr<FileWriter>> CreateHdfsFile(std::shared_ptr<Session> sess
   wire::CreateResponseProto response;
   request.set_src(std::string(path));
   request.mutable_masked()->set_perm(options.apply_umask ? mode & ~settings.umask : mode);
-  request.mutable_unmasked()->set_perm(mode);
+  request.mutable_unmasked()->set_perm(options.mode_under_default_acl.value_or(mode));
   request.set_clientname(session->client_name);
   request.set_createflag(wire::CREATE | (options.overwrite ? wire::OVERWRITE : 0) |
                          (options.lazy_persist ? wire::LAZY_PERSIST : 0));

@@ -14,6 +14,7 @@ struct Advertisement {
   uint16_t transfer_port = 0;
   uint16_t ipc_port = 0;
   std::string rack;
+  uint16_t http_port = 0;
 
   // `transfer` and `ipc` are the numeric addresses that are being listened on.
   static Result<Advertisement> For(const Settings& settings, const HostPort& transfer, const HostPort& ipc);

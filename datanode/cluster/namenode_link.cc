@@ -31,6 +31,7 @@ void Describe(const Advertisement& self, cluster::RegisterRequest& request) {
   peer.set_host_name(self.host_name);
   peer.set_transfer_port(self.transfer_port);
   peer.set_ipc_port(self.ipc_port);
+  peer.set_http_port(self.http_port);
   request.set_rack(self.rack);
 }
 

@@ -32,6 +32,7 @@ class NameNodeLink {
   void Start(Advertisement self);
   // From any thread.
   Result<PeerSockets::Directory> ListPeers();
+  [[nodiscard]] bool is_registered() const { return is_registered_; }
 
  private:
   Routine::Rest Attempt();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "datanode/transfer/traffic.h"
 #include "server/log.h"
 #include "wire/proto/cluster.pb.h"
 
@@ -34,6 +35,8 @@ void DescribeLoad(const NodeParts& parts, cluster::Load& load) {
   load.set_remaining_bytes(totals.room_bytes);
   load.set_active_transfers(parts.transfers.active_count);
   load.set_failed_folders(totals.failed_folders);
+  load.set_read_bytes(Traffic().read_bytes);
+  load.set_written_bytes(Traffic().written_bytes);
 }
 
 Reporter::Reporter(const NodeParts& parts, wire::RpcConnection& namenode, std::chrono::milliseconds heartbeat_interval)

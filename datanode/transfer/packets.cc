@@ -1,4 +1,5 @@
 #include "datanode/transfer/packets.h"
+#include "datanode/transfer/traffic.h"
 
 namespace sengi::datanode {
 namespace {
@@ -41,6 +42,8 @@ Result<Packet> PacketReceiver::Receive() {
 
 Result<> StorePacket(ReplicaWriter& writer, const Packet& packet) {
   BOOST_OUTCOME_TRY(writer.Append(packet.bytes));
+  Traffic().written_bytes += packet.header.data_bytes;
+  if (packet.header.is_last) ++Traffic().block_writes;
   const uint64_t end = packet.header.offset + packet.header.data_bytes;
   if (!packet.header.is_last || end == writer.length()) return Ok();
   return Fail(Errc::kInvalidArgument, "The last packet ends at {}, but the replica at {}", end, writer.length());

@@ -7,6 +7,7 @@
 #include "datanode/transfer/messages.h"
 #include "datanode/transfer/ops.h"
 #include "datanode/transfer/packets.h"
+#include "datanode/transfer/traffic.h"
 
 namespace sengi::datanode {
 namespace {
@@ -57,7 +58,9 @@ Result<> SendRange(wire::Socket& socket, const ReplicaReader& reader, const Chun
       BOOST_OUTCOME_TRY(SendFile(socket, reader, offset, size));
     }
     offset += size;
+    Traffic().read_bytes += size;
   }
+  ++Traffic().block_reads;
   AppendPacketPrefix(unsent, {.offset = offset, .seqno = seqno, .is_last = true});
   return socket.Send(unsent);
 }

@@ -53,10 +53,14 @@ void Driver::Run(Call& call, std::string_view request, Deferred deferred) {
 
   const bool is_deferred = txn.deferral() != Txn::Deferral::kNone;
   if (result || (is_deferred && txn.deferral() != Txn::Deferral::kLoad)) {
-    if (Result<> committed = Commit(call, txn); !committed) return Finish(call, txn.observed(), std::move(committed));
+    if (Result<> committed = Commit(call, txn); !committed) {
+      Record(call, txn, committed);
+      return Finish(call, txn.observed(), std::move(committed));
+    }
   }
   if (!is_deferred) {
     if (call.progress.has_committed) txn.SeeEverything();
+    Record(call, txn, result);
     return Finish(call, txn.observed(), std::move(result));
   }
   if (!deferred) {
@@ -95,6 +99,7 @@ Result<> Driver::Commit(Call& call, Txn& txn) {
 
 void Driver::Defer(Deferred call, Txn& txn) {
   if (txn.deferral() == Txn::Deferral::kHandOver) {
+    Record(*call, txn, Ok());
     txn.answerer()(std::move(call->reply));
   } else if (txn.deferral() == Txn::Deferral::kWait) {
     held_[txn.topic()].push_back(std::move(call));
@@ -108,6 +113,14 @@ void Driver::Defer(Deferred call, Txn& txn) {
       loaded ? RunAgain(call) : Finish(*call, 0, std::move(loaded));
     });
   }
+}
+
+void Driver::Record(const Call& call, const Txn& txn, const Result<>& result) {
+  if (call.method == nullptr) return;
+  Tally& tally = tallies_[call.method];
+  ++tally.calls;
+  tally.failures += result ? 0 : 1;
+  if (audit_log_) audit_log_->Record(*call.method, txn, result);
 }
 
 void Driver::Finish(Call& call, Sequence observed, Result<> result) {
@@ -135,6 +148,7 @@ void Driver::Wake(Topic topic) {
 }
 
 void Driver::Tick() {
+  if (audit_log_) audit_log_->Flush();
   if (++ticks_ % kTicksPerRecheck == 0) Wake(kEveryTopic);
   if (ticks_ % kTicksPerExpiry == 0) callers_.Expire();
 }

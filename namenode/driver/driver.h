@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "namenode/driver/audit_log.h"
 #include "namenode/driver/callers.h"
 #include "namenode/driver/durable_replies.h"
 #include "namenode/driver/method.h"
@@ -11,10 +12,14 @@
 namespace sengi::namenode {
 
 // Runs operations, one at a time on the loop thread, so they need no locks. It owns what they all share: the caller's
-// groups, the retry cache, quotas, the commit, and running again those that had to wait.
+// groups, the retry cache, quotas, the commit, running again those that had to wait, and the records of calls.
 class Driver {
  public:
   using Task = std::function<Result<>(Txn&)>;
+  struct Tally {
+    uint64_t calls = 0;
+    uint64_t failures = 0;
+  };
 
   Driver(State& state, DurableReplies& replies, Poster post);
 
@@ -25,6 +30,9 @@ class Driver {
   // Runs the calls that wait for the topic, once the present one has ended.
   void Wake(Topic topic);
   void Tick();
+
+  void AuditTo(std::unique_ptr<AuditLog> log) { audit_log_ = std::move(log); }
+  [[nodiscard]] const absl::flat_hash_map<const Method*, Tally>& tallies() const { return tallies_; }
 
  private:
   struct Call {
@@ -47,6 +55,7 @@ class Driver {
   Result<> Execute(Call& call, std::string_view request, Txn& txn);
   Result<> Commit(Call& call, Txn& txn);
   void Defer(Deferred call, Txn& txn);
+  void Record(const Call& call, const Txn& txn, const Result<>& result);
   void Finish(Call& call, Sequence observed, Result<> result);
 
   State& state_;
@@ -58,6 +67,8 @@ class Driver {
   std::string response_;
   CallKey key_;
   uint64_t ticks_ = 0;
+  absl::flat_hash_map<const Method*, Tally> tallies_;
+  std::unique_ptr<AuditLog> audit_log_;
 };
 
 }  // namespace sengi::namenode

@@ -44,7 +44,9 @@ Result<> Call(Result<> (*operation)(Txn&, const Request&, Response&), const Meth
   if (!request.ParseFromArray(request_bytes.data(), static_cast<int>(request_bytes.size()))) {
     return Fail(Errc::kIllegalArgument, "The request of {} is malformed", method.name);
   }
-  BOOST_OUTCOME_TRY(method.Admit(txn, PathIn(request)));
+  txn.source = PathIn(request);
+  if constexpr (requires { request.dst(); }) txn.destination = request.dst();
+  BOOST_OUTCOME_TRY(method.Admit(txn, txn.source));
   response.Clear();
   BOOST_OUTCOME_TRY(operation(txn, request, response));
   response.SerializePartialToString(&response_bytes);

@@ -49,6 +49,9 @@ class Txn {
   const Caller& caller;
   const std::string_view caller_ip;
   Progress& progress;
+  // The paths that the request names, for the audit log.
+  std::string_view source;
+  std::string_view destination;
 
   [[nodiscard]] int64_t NowMillis();
 
