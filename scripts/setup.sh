@@ -13,7 +13,7 @@ build_packages=(
   libbenchmark-dev libgtest-dev librapidcheck-dev
 )
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
-test_packages=(curl e2fsprogs iproute2 mount procps strace)
+test_packages=(curl openssl e2fsprogs iproute2 mount procps strace)
 command -v javac >/dev/null || test_packages+=(default-jdk-headless)
 command -v mvn >/dev/null || test_packages+=(maven)
 

@@ -17,6 +17,7 @@ for argument; do
       options+=(--interop)
       requirements+=("$root/tests/interop/requirements.txt")
       command -v go >/dev/null || test_packages+=(golang-go)
+      test_packages+=(chromium chromium-driver fonts-dejavu-core)
       ;;
     -h | --help) sed -n '2,7s/^# \?//p' "$0" && exit ;;
     *) selection+=("$argument") ;;
