@@ -8,7 +8,7 @@ namespace sengi::fsshell {
 namespace {
 
 // These threads mostly wait for a server's disk, and the more of them wait, the more share each sync.
-constexpr size_t kBackgroundThreads = 32;
+constexpr size_t kBackgroundThreads = 64;
 
 }  // namespace
 

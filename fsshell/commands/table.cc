@@ -103,7 +103,7 @@ constexpr Command kCommands[] = {
      "-p  keeps times, owners and permissions\n"
      "-l  writes one replica, which Apache's DataNodes may keep in memory\n"
      "-d  writes a new file under its final name from the start\n"
-     "-t  copies this many files at once, instead of 32\n"
+     "-t  copies this many files at once, instead of 64\n"
      "-q  has no effect: the queue of files is always bounded"},
     {"rm", Rm, {"f r R skipTrash safely", 1}, "[-f] [-r|-R] [-skipTrash] [-safely] <src> ...",
      "Moves files to your trash, or deletes them if the trash is off.\n"
