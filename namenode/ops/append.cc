@@ -1,5 +1,6 @@
 #include "namenode/ops/operations.h"
 #include "namenode/rules/descriptions.h"
+#include "namenode/rules/file_status.h"
 #include "namenode/rules/open_files.h"
 #include "namenode/rules/permissions.h"
 #include "wire/proto/writing.pb.h"
@@ -28,8 +29,7 @@ Result<> Append(Txn& txn, const wire::AppendRequestProto& request, wire::AppendR
     DescribePipeline(txn, file, PipelineOf(txn, writer), *response.mutable_block());
   }
   file.SetWriter(std::move(writer));
-  DescribeInode(file, nullptr, *response.mutable_stat());
-  response.mutable_stat()->set_block_replication(ReplicationForWriter(txn, file));
+  FileStatus{.inode = file, .replication = ReplicationForWriter(txn, file)}.AddTo(response, response.kStatFieldNumber);
   txn.Put(std::move(file));
   return Ok();
 }

@@ -1,5 +1,5 @@
 #include "namenode/ops/operations.h"
-#include "namenode/rules/descriptions.h"
+#include "namenode/rules/file_status.h"
 #include "namenode/rules/new_inodes.h"
 #include "namenode/rules/open_files.h"
 #include "namenode/rules/permissions.h"
@@ -59,8 +59,7 @@ Result<> Create(Txn& txn, const wire::CreateRequestProto& request, wire::CreateR
     BOOST_OUTCOME_TRY(file.storage_policy, StoragePolicyId(request.storagepolicy()));
   }
   file.SetWriter(std::move(writer));
-  DescribeInode(file, nullptr, *response.mutable_fs());
-  response.mutable_fs()->set_block_replication(ReplicationForWriter(txn, file));
+  FileStatus{.inode = file, .replication = ReplicationForWriter(txn, file)}.AddTo(response, response.kFsFieldNumber);
   txn.Put(std::move(file));
   return Ok();
 }

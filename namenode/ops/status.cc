@@ -1,5 +1,6 @@
 #include "namenode/ops/operations.h"
 #include "namenode/rules/descriptions.h"
+#include "namenode/rules/file_status.h"
 #include "namenode/rules/paths.h"
 #include "namenode/rules/permissions.h"
 #include "wire/proto/namespace.pb.h"
@@ -8,31 +9,34 @@ namespace sengi::namenode {
 namespace {
 
 template <class Response>
-Result<const Node*> Stat(Txn& txn, std::string_view path, ResolveOptions options, Response& response) {
+Result<> Stat(Txn& txn, std::string_view path, ResolveOptions options, Response& response) {
   BOOST_OUTCOME_TRY(const Node* node, ResolveForStatus(txn, path, options));
-  if (node != nullptr) DescribeInode(node->inode, node->directory.get(), *response.mutable_fs());
-  return node;
+  if (node != nullptr) FileStatus::Of(*node).AddTo(response, Response::kFsFieldNumber);
+  return Ok();
 }
 
 Result<> GetFileInfo(Txn& txn, const wire::GetFileInfoRequestProto& request, wire::GetFileInfoResponseProto& response) {
-  BOOST_OUTCOME_TRY(Stat(txn, request.src(), {}, response));
-  return Ok();
+  return Stat(txn, request.src(), {}, response);
 }
 
 Result<> GetFileLinkInfo(Txn& txn, const wire::GetFileLinkInfoRequestProto& request,
                          wire::GetFileLinkInfoResponseProto& response) {
-  BOOST_OUTCOME_TRY(Stat(txn, request.src(), {.takes_link = true}, response));
-  return Ok();
+  return Stat(txn, request.src(), {.takes_link = true}, response);
 }
 
 Result<> GetLocatedFileInfo(Txn& txn, const wire::GetLocatedFileInfoRequestProto& request,
                             wire::GetLocatedFileInfoResponseProto& response) {
-  BOOST_OUTCOME_TRY(const Node* node, Stat(txn, request.src(), {}, response));
-  if (node == nullptr || !node->inode.IsFile()) return Ok();
-  if (request.needblocktoken()) {
-    BOOST_OUTCOME_TRY(Require(txn.caller, node, kRead));
+  BOOST_OUTCOME_TRY(const Node* node, ResolveForStatus(txn, request.src()));
+  if (node == nullptr) return Ok();
+  FileStatus status = FileStatus::Of(*node);
+  wire::LocatedBlocksProto locations;
+  if (node->inode.IsFile()) {
+    BOOST_OUTCOME_TRY(Require(txn.caller, node, request.needblocktoken() ? kRead : 0));
+    BOOST_OUTCOME_TRY(DescribeBlocks(txn, node->inode, {}, request.needblocktoken(), locations));
+    status.locations = &locations;
   }
-  return DescribeBlocks(txn, node->inode, {}, request.needblocktoken(), *response.mutable_fs()->mutable_locations());
+  status.AddTo(response, response.kFsFieldNumber);
+  return Ok();
 }
 
 Result<> GetListing(Txn& txn, const wire::GetListingRequestProto& request, wire::GetListingResponseProto& response) {
@@ -46,21 +50,27 @@ Result<> GetListing(Txn& txn, const wire::GetListingRequestProto& request, wire:
     BOOST_OUTCOME_TRY(page, txn.List(*node, request.startafter(), limit));
   }
   wire::DirectoryListingProto& listing = *response.mutable_dirlist();
+  wire::LocatedBlocksProto locations;
+  size_t listed = 0;
   size_t located_blocks = 0;
   for (const Node* child : page.children) {
     if (located_blocks >= limit) {
       page.has_more = true;
       break;
     }
-    wire::HdfsFileStatusProto& status = *listing.add_partiallisting();
-    DescribeInode(child->inode, child->directory.get(), status);
-    if (child != node) status.set_path(child->inode.name);
-    if (!request.needlocation() || !child->inode.IsFile()) continue;
-    BOOST_OUTCOME_TRY(DescribeBlocks(txn, child->inode, {}, false, *status.mutable_locations()));
-    located_blocks += child->inode.blocks.size();
+    FileStatus status = FileStatus::Of(*child);
+    if (child != node) status.name = child->inode.name;
+    if (request.needlocation() && child->inode.IsFile()) {
+      locations.Clear();
+      BOOST_OUTCOME_TRY(DescribeBlocks(txn, child->inode, {}, false, locations));
+      status.locations = &locations;
+      located_blocks += child->inode.blocks.size();
+    }
+    status.AddTo(listing, listing.kPartialListingFieldNumber);
+    ++listed;
   }
   // Past the first page this is an upper bound. Clients only size an array with it, and stop at zero.
-  listing.set_remainingentries(page.has_more ? node->directory->child_count - listing.partiallisting_size() : 0);
+  listing.set_remainingentries(page.has_more ? node->directory->child_count - listed : 0);
   return Ok();
 }
 

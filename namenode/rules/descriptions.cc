@@ -6,9 +6,6 @@ namespace sengi::namenode {
 namespace {
 
 using Kind = BlockMap::Replica::Kind;
-using Status = wire::HdfsFileStatusProto;
-
-constexpr uint32_t kAclBitInMode = 1 << 12;  // Clients before Hadoop 3 look for it there.
 
 void DescribeBlock(const Txn& txn, const Block& block, uint64_t offset, const NodeList& nodes,
                    std::optional<server::BlockAccess> access, wire::LocatedBlockProto& located) {
@@ -62,25 +59,6 @@ Result<> Locate(Txn& txn, const Inode& file, const Block& block, uint64_t offset
 }
 
 }  // namespace
-
-void DescribeInode(const Inode& inode, const Directory* directory, Status& status) {
-  const bool has_acl = inode.stored_extras && !inode.stored_extras->acl.empty();
-  status.set_filetype(static_cast<Status::FileType>(inode.kind));
-  status.mutable_path();
-  status.set_length(inode.Length());
-  status.mutable_permission()->set_perm(inode.mode | (has_acl ? kAclBitInMode : 0));
-  status.set_owner(inode.owner.name());
-  status.set_group(inode.group.name());
-  status.set_modification_time(inode.modified_millis);
-  status.set_access_time(inode.accessed_millis);
-  if (inode.IsSymlink()) status.set_symlink(inode.extras().link_target);
-  status.set_block_replication(inode.replication);
-  status.set_blocksize(inode.block_size);
-  status.set_fileid(inode.id);
-  status.set_childrennum(directory == nullptr ? 0 : static_cast<int32_t>(directory->child_count));
-  if (inode.storage_policy != 0) status.set_storagepolicy(inode.storage_policy);
-  if (has_acl) status.set_flags(Status::HAS_ACL);
-}
 
 void DescribeNode(const DataNode& node, wire::DatanodeInfoProto& info) {
   wire::DatanodeIDProto& id = *info.mutable_id();

@@ -5,11 +5,8 @@
 #include "namenode/driver/txn.h"
 #include "wire/proto/file_status.pb.h"
 
-// Inodes, blocks and DataNodes as the wire protocol describes them.
+// Blocks and DataNodes as the wire protocol describes them.
 namespace sengi::namenode {
-
-// With an empty name. `directory` is null for anything else, and for a directory that is new.
-void DescribeInode(const Inode& inode, const Directory* directory, wire::HdfsFileStatusProto& status);
 
 // What a client needs to reach it.
 void DescribeNode(const DataNode& node, wire::DatanodeInfoProto& info);
