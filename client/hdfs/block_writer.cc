@@ -127,6 +127,7 @@ void BlockWriter::Acknowledge() {
 }
 
 Result<> BlockWriter::StartBlock() {
+  std::erase_if(failed_nodes_, [&](const DataNode& node) { return !session_.datanodes.HasFailedLately(node); });
   Backoff backoff(session_.settings.retry_timeout);
   std::optional<Error> failure;
   for (int refusals = 0;;) {

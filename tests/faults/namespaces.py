@@ -4,12 +4,14 @@ import fcntl
 import os
 import struct
 import subprocess
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 
 from support.commands import Argument, Outcome, run
+from support.daemon import Daemon
 
 EXT4_IOC_SHUTDOWN = 0x8004587D
 WITHOUT_FLUSHING_THE_LOG = 2
@@ -43,6 +45,13 @@ class Namespace:
         """How the test reaches what is `path` in this mount namespace."""
         return Path(f"/proc/{self.pid}/root{path}")
 
+    def house(self, daemon: Daemon, disk: Path) -> None:
+        """Has the daemon run in this mount namespace, with its data one level below `disk`."""
+        daemon.prefix = self.prefix
+        daemon.settings["dfs.namenode.name.dir" if daemon.name == "namenode" else "dfs.datanode.data.dir"] = (
+            disk / "data"
+        )
+
     def close(self) -> None:
         self._holder.communicate()
 
@@ -54,9 +63,9 @@ class LoopDisk:
         self.folder = folder
         self._mounts = mounts
         self._image = folder.with_suffix(".img")
-        folder.mkdir(parents=True)
-        run("truncate", "--size=1G", self._image)
-        run("mkfs.ext4", "-q", "-E", "lazy_journal_init=1,lazy_itable_init=1", self._image)
+        mounts.run("mkdir", "-p", folder)
+        mounts.run("truncate", "--size=1G", self._image)
+        mounts.run("mkfs.ext4", "-q", "-E", "lazy_journal_init=1,lazy_itable_init=1", self._image)
         self._mount = ["mount", "-o", "loop,commit=300,noauto_da_alloc,noinit_itable", str(self._image), str(folder)]
         mounts.run_or_skip(*self._mount)
 
@@ -64,18 +73,30 @@ class LoopDisk:
         """Drops all that was not synced. Nothing may have a file open on the disk."""
         canary = self._mounts.outside(self.folder / "unsynced")
         canary.write_text("lost")
-        root = os.open(canary.parent, os.O_RDONLY | os.O_DIRECTORY)
+        self.stop_and_remount()
+        assert not canary.exists() or not canary.read_text(), "the staged power cut lost nothing"
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """Each write hangs until the block ends."""
+        self._mounts.run_or_skip("fsfreeze", "--freeze", self.folder)
+        try:
+            yield
+        finally:
+            self._mounts.run("fsfreeze", "--unfreeze", self.folder)
+
+    def stop_and_remount(self) -> None:
+        root = os.open(self._mounts.outside(self.folder), os.O_RDONLY | os.O_DIRECTORY)
         try:
             # The ioctl stops whichever file system it is sent to.
             device = os.fstat(root).st_dev
             backing = Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}/loop/backing_file").read_text()
-            assert Path(backing.strip()).samefile(self._image)
+            assert Path(backing.strip()) == self._image, backing
             fcntl.ioctl(root, EXT4_IOC_SHUTDOWN, struct.pack("I", WITHOUT_FLUSHING_THE_LOG))
         finally:
             os.close(root)
         self._mounts.run("umount", self.folder)
         self._mounts.run(*self._mount)
-        assert not canary.exists() or not canary.read_text(), "the staged power cut lost nothing"
 
 
 class MemoryDisk:

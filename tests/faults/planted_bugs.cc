@@ -1,12 +1,15 @@
 // Preloaded into a daemon, this gives it a bug that the fault tests must then find. $PLANTED_BUG chooses which:
 //
 //   missing-sync   Syncs return at once.
+//   crash-at-N     The daemon is killed in place of its Nth sync.
 //   early-delete   Deleting a replica also deletes those beside it, which are not due yet.
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <string>
 #include <string_view>
@@ -19,6 +22,9 @@ bool IsPlanted(std::string_view bug) {
 }
 
 int Sync(long call, int descriptor) {
+  static std::atomic<int> syncs = 0;
+  if (IsPlanted("crash-at-" + std::to_string(++syncs))) kill(getpid(), SIGKILL);
+
   return IsPlanted("missing-sync") ? 0 : static_cast<int>(syscall(call, descriptor));
 }
 

@@ -1,4 +1,4 @@
-"""Gives a daemon one of the bugs of planted_bugs.cc, from outside."""
+"""Gives a daemon one of the bugs of planted_bugs.cc, from outside. One that runs is restarted with it."""
 
 from support.daemon import Daemon
 from support.paths import HOME
@@ -6,4 +6,5 @@ from support.paths import HOME
 
 def plant(daemon: Daemon, bug: str) -> None:
     daemon.env |= {"LD_PRELOAD": str(HOME / "tests/libplanted_bugs.so"), "PLANTED_BUG": bug}
-    daemon.restart()
+    if daemon.running:
+        daemon.restart()

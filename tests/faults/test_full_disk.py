@@ -1,4 +1,4 @@
-"""A daemon's disk fills up, or fails, and later works again. Nobody restarts anything."""
+"""A daemon's disk fills up, and later has room again. Nobody restarts anything."""
 
 import random
 import re
@@ -17,9 +17,7 @@ SAYS_FULL = re.compile("No space left on device|disk is full")
 
 def put_on_memory_disk(cluster, daemon, mounts):
     disk = MemoryDisk(mounts, cluster.folder / "disk")
-    daemon.prefix = mounts.prefix
-    key = "dfs.namenode.name.dir" if daemon is cluster.namenode else "dfs.datanode.data.dir"
-    daemon.settings[key] = disk.folder / "data"
+    mounts.house(daemon, disk.folder)
     cluster.start()
     return disk
 
@@ -55,13 +53,9 @@ def test_a_disk_that_fills_at_once_under_load_loses_nothing(mounts, make_cluster
     disk = put_on_memory_disk(cluster, cluster.daemons[daemon], mounts)
     workload = make_workload(cluster)
 
-    def failures():
-        outcomes = workload.outcomes
-        return outcomes.total() - outcomes["acknowledged"]
-
     with workload.running():
         workload.wait_for_progress(30)
-        wait_until(lambda: disk.fill() or failures() >= 4, "writes to fail")
+        wait_until(lambda: disk.fill() or workload.failures >= 4, "writes to fail")
         disk.free()
         workload.wait_for_progress(100)
     Checker(workload).check_contents()

@@ -18,10 +18,9 @@ class PoweredCluster:
     def __init__(self, cluster, mounts):
         self.cluster = cluster
         self.disks = [LoopDisk(mounts, cluster.folder / f"disk-{daemon.name}") for daemon in cluster.daemons]
-        keys = ["dfs.namenode.name.dir", "dfs.datanode.data.dir"]
-        for daemon, disk, key in zip(cluster.daemons, self.disks, keys, strict=True):
-            daemon.prefix = mounts.prefix
-            daemon.settings |= {key: disk.folder / "data", "sengi.cluster.secret.file": self.disks[0].folder / "secret"}
+        for daemon, disk in zip(cluster.daemons, self.disks, strict=True):
+            mounts.house(daemon, disk.folder)
+            daemon.settings["sengi.cluster.secret.file"] = self.disks[0].folder / "secret"
         cluster.start()
 
     def cut(self):
@@ -76,10 +75,14 @@ def test_cuts_under_load_lose_nothing_closed_or_synced(powered, make_workload):
     print(f"{CUTS} cuts: {dict(workload.outcomes)}")
 
 
-@pytest.mark.parametrize("daemon", [0, 1], ids=["namenode", "datanode"])
-def test_the_checker_catches_a_planted_missing_sync(powered, make_workload, daemon):
+@pytest.mark.parametrize(
+    ("daemon", "finding"),
+    [(0, "FileNotFound|is missing"), (1, "Could not obtain block|too few|still open")],
+    ids=["namenode", "datanode"],
+)
+def test_the_checker_catches_a_planted_missing_sync(powered, make_workload, daemon, finding):
     workload = make_workload(powered.cluster)
     plant(powered.cluster.daemons[daemon], "missing-sync")
     powered.cut_under(workload, 40)
-    with pytest.raises(Violation):
+    with pytest.raises(Violation, match=finding):
         Checker(workload, patience=1).check_contents()

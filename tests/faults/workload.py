@@ -2,9 +2,10 @@
 
 import random
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -57,6 +58,7 @@ class Writer:
             self.outcomes[failure.java_class] += 1
             with suppress(CallFailed):
                 self.client.call("abort")
+            time.sleep(0.01)  # A stopped cluster fails calls as fast as they come.
 
     def _new_path(self) -> str:
         return f"{self.ledger.directory}/{self._random.getrandbits(48):x}"
@@ -127,10 +129,15 @@ class Workload:
         self.connect = connect
         self.writers = [Writer(connect, f"/writer{n}", f"{seed}/{n}") for n in range(writers)]
         self._stopping = threading.Event()
+        self._runs: list[Future[None]] = []
 
     @property
     def outcomes(self) -> Counter[str]:
         return sum((Counter(dict(writer.outcomes)) for writer in self.writers), Counter[str]())
+
+    @property
+    def failures(self) -> int:
+        return sum(count for outcome, count in self.outcomes.items() if outcome != "acknowledged")
 
     @contextmanager
     def running(self) -> Iterator[None]:
