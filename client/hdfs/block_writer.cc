@@ -87,7 +87,7 @@ Result<> BlockWriter::Transmit(size_t max_unacked) {
     BOOST_OUTCOME_TRY(StartBlock());
   }
   if (state_ == State::kBeforeAppend) {
-    BOOST_OUTCOME_TRY(Restamp(Op::PIPELINE_SETUP_APPEND, std::nullopt));
+    BOOST_OUTCOME_TRY(Rebuild(Op::PIPELINE_SETUP_APPEND, std::nullopt));
   }
   state_ = State::kStreaming;
   while (true) {
@@ -98,7 +98,7 @@ Result<> BlockWriter::Transmit(size_t max_unacked) {
     }
     const bool is_closing = unacked_.front().header.is_last;
     BOOST_OUTCOME_TRY(
-        Restamp(is_closing ? Op::PIPELINE_CLOSE_RECOVERY : Op::PIPELINE_SETUP_STREAMING_RECOVERY, streamed.error()));
+        Rebuild(is_closing ? Op::PIPELINE_CLOSE_RECOVERY : Op::PIPELINE_SETUP_STREAMING_RECOVERY, streamed.error()));
     if (is_closing) unacked_.clear();
   }
 }
@@ -172,35 +172,56 @@ Result<wire::LocatedBlockProto> BlockWriter::AllocateBlock() {
   return file_.AddBlock(LastBlock(), failed_nodes_);
 }
 
-// Sets the pipeline up under a new stamp. `failure` is why the last one broke, if there was one.
-Result<> BlockWriter::Restamp(Pipeline::Stage stage, std::optional<Error> failure) {
-  Backoff backoff(session_.settings.retry_timeout);
-  for (bool is_first_try = true;; is_first_try = false) {
-    if (failure && block_->locs_size() > 1) {
-      NoteCulprit();
-      if (stage == Op::PIPELINE_SETUP_STREAMING_RECOVERY) RecruitDataNode();
-    } else if (failure && !is_first_try && !(wire::IsNetworkFailure(*failure) && backoff.Wait())) {
-      return Fail(failure->code, "Could not write {}, as no DataNode with its last block is left: {}", file_.path,
-                  failure->Message());
-    }
-    if (failure && stage == Op::PIPELINE_SETUP_APPEND) stage = Op::PIPELINE_SETUP_APPEND_RECOVERY;
-
-    BOOST_OUTCOME_TRY(const wire::LocatedBlockProto renewed, file_.NewStamp(block_->b()));
-    const uint64_t stamp = renewed.b().generationstamp();
-    *block_->mutable_blocktoken() = renewed.blocktoken();
-    pipeline_.emplace(session_, *block_);
-    sent_packets_ = 0;
-    const Result<> connected = pipeline_->Connect({stage, file_.block_size, sent_bytes_, stamp, file_.lazy_persist});
-    if (connected) {
-      const wire::ExtendedBlockProto old_block = block_->b();
-      block_->mutable_b()->set_generationstamp(stamp);
-      return file_.UpdatePipeline(old_block, *block_);
-    }
-    failure = connected.error();
+// Sets the pipeline up again, without one DataNode after another. `failure` is why it broke, if it did.
+Result<> BlockWriter::Rebuild(Pipeline::Stage stage, std::optional<Error> failure) {
+  const wire::LocatedBlockProto holders = *block_;
+  if (!failure) {
+    BOOST_OUTCOME_TRY(failure, Restamp(stage));
+    stage = Op::PIPELINE_SETUP_APPEND_RECOVERY;
   }
+  while (failure && block_->locs_size() > 1) {
+    DropCulprit();
+    if (stage == Op::PIPELINE_SETUP_STREAMING_RECOVERY) RecruitDataNode();
+    BOOST_OUTCOME_TRY(failure, Restamp(stage));
+  }
+  return failure ? RebuildOnAnyOf(holders, stage) : Ok();
 }
 
-void BlockWriter::NoteCulprit() {
+// The last resort. Each of `holders` has every acknowledged byte, and one may have been blamed for a neighbour's stall,
+// or be restarting.
+Result<> BlockWriter::RebuildOnAnyOf(const wire::LocatedBlockProto& holders, Pipeline::Stage stage) {
+  Backoff backoff(session_.settings.retry_timeout);
+  std::optional<Error> failure;
+  for (bool is_worth_waiting = true; is_worth_waiting && (!failure || backoff.Wait());) {
+    is_worth_waiting = false;
+    for (int i = 0; i < holders.locs_size(); ++i) {
+      KeepNodes(*block_, [](const DataNode&) { return false; });
+      AppendNode(*block_, holders, i);
+      BOOST_OUTCOME_TRY(failure, Restamp(stage));
+      if (!failure) return Ok();
+      is_worth_waiting = is_worth_waiting || wire::IsNetworkFailure(*failure);
+    }
+  }
+  return Fail(failure->code, "Could not write {}, as no DataNode with its last block is left: {}", file_.path,
+              failure->Message());
+}
+
+// One try at the block's locations under a new stamp. The value is a DataNode's failure, and the error the NameNode's.
+Result<std::optional<Error>> BlockWriter::Restamp(Pipeline::Stage stage) {
+  BOOST_OUTCOME_TRY(const wire::LocatedBlockProto renewed, file_.NewStamp(block_->b()));
+  const uint64_t stamp = renewed.b().generationstamp();
+  *block_->mutable_blocktoken() = renewed.blocktoken();
+  pipeline_.emplace(session_, *block_);
+  sent_packets_ = 0;
+  const Result<> connected = pipeline_->Connect({stage, file_.block_size, sent_bytes_, stamp, file_.lazy_persist});
+  if (!connected) return outcome::success(std::optional(connected.error()));
+  const wire::ExtendedBlockProto old_block = block_->b();
+  block_->mutable_b()->set_generationstamp(stamp);
+  BOOST_OUTCOME_TRY(file_.UpdatePipeline(old_block, *block_));
+  return outcome::success(std::optional<Error>());
+}
+
+void BlockWriter::DropCulprit() {
   failed_nodes_.push_back(block_->locs(pipeline_->culprit()));
   session_.datanodes.NoteFailure(failed_nodes_.back());
   KeepNodes(*block_,

@@ -15,7 +15,7 @@ namespace sengi::client {
 //
 // A packet is kept until every DataNode of the pipeline has acknowledged it. When one fails before any has, the block
 // is abandoned for another. Later the others take a new generation stamp, which makes the failed one's replica stale,
-// and the packets are sent again. A write fails only when the last DataNode that has the block stays away or refuses.
+// and the packets are sent again. A write fails only when every DataNode that has the block stays away or refuses.
 class BlockWriter {
  public:
   // `last` is the file's last block, if the NameNode named one. With locations, writing goes on in it.
@@ -47,8 +47,10 @@ class BlockWriter {
   void Acknowledge();
   Result<> StartBlock();
   Result<wire::LocatedBlockProto> AllocateBlock();
-  Result<> Restamp(Pipeline::Stage stage, std::optional<Error> failure);
-  void NoteCulprit();
+  Result<> Rebuild(Pipeline::Stage stage, std::optional<Error> failure);
+  Result<> RebuildOnAnyOf(const wire::LocatedBlockProto& holders, Pipeline::Stage stage);
+  Result<std::optional<Error>> Restamp(Pipeline::Stage stage);
+  void DropCulprit();
   void RecruitDataNode();
 
   const OpenFileHandle& file_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "client/hdfs/disk_full.h"
+
 namespace sengi::client {
 namespace {
 
@@ -17,8 +19,7 @@ Result<> CheckStatus(wire::Status status, const std::string& message) {
   Errc code = Errc::kIo;
   if (status == wire::ERROR_CHECKSUM) code = Errc::kChecksum;
   if (status == wire::ERROR_ACCESS_TOKEN) code = Errc::kInvalidToken;
-  if (message.find(Error{Errc::kDiskFull}.Message()) != std::string::npos) code = Errc::kDiskFull;
-  return Error{code, message.empty() ? "The DataNode answered " + wire::Status_Name(status) : message};
+  return WithDiskFullCode({code, message.empty() ? "The DataNode answered " + wire::Status_Name(status) : message});
 }
 
 HostPort DataNodePool::AddressOf(const DataNode& node, uint32_t port) const {

@@ -1,6 +1,7 @@
 #include "client/hdfs/namenode_link.h"
 
 #include "client/hdfs/backoff.h"
+#include "client/hdfs/disk_full.h"
 #include "client/uri.h"
 #include "wire/proto/namespace.pb.h"
 
@@ -8,14 +9,6 @@ namespace sengi::client {
 namespace {
 
 constexpr int kMaxLinks = 32;
-
-// A full disk has no exception class of its own.
-Error Refined(Error answer) {
-  const bool is_full =
-      answer.code == Errc::kIo && answer.detail.find(Error{Errc::kDiskFull}.Message()) != std::string::npos;
-  if (is_full) answer.code = Errc::kDiskFull;
-  return answer;
-}
 
 }  // namespace
 
@@ -46,7 +39,7 @@ Result<> NameNodeLink::Call(std::string_view method, const wire::Message& reques
     if (answer) return Ok();
     const bool fails_over = answer.error().code == Errc::kStandby && addresses_.size() > 1;
     if (fails_over) GiveUpOn(connection.value());
-    if (!(fails_over || ShouldRepeat(answer.error())) || !backoff.Wait()) return Refined(answer.error());
+    if (!(fails_over || ShouldRepeat(answer.error())) || !backoff.Wait()) return WithDiskFullCode(answer.error());
   }
 }
 

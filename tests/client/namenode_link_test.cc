@@ -148,6 +148,12 @@ TEST(NameNodeLink, DropsTheStackTraceFromAnError) {
   EXPECT_EQ(std::pair(error.code, error.detail), std::pair(Errc::kAccessDenied, std::string("No\nway")));
 }
 
+TEST(NameNodeLink, TellsAFullDiskByItsWords) {
+  const MockNameNode namenode(
+      [](const wire::CallFrame& call) { return Refusal(call, {Errc::kIo, "Full: no space left on device."}); });
+  EXPECT_EQ(CodeOf(ClientOf(namenode.address())->Mkdirs("/d")), Errc::kDiskFull);
+}
+
 TEST(HdfsFileSystem, RejectsListedNamesThatLeaveTheDirectory) {
   for (const std::string& name : std::vector<std::string>{"", ".", "..", "../x", {"a\0b", 3}, "fine"}) {
     const MockNameNode namenode([&](const wire::CallFrame& call) {

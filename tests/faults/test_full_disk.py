@@ -12,7 +12,7 @@ from faults.workload import SETTINGS
 from support.waiting import wait_until
 
 DATA = random.Random(1).randbytes(600_000)
-SAYS_FULL = re.compile("No space left on device|disk is full")
+SAYS_FULL = re.compile("[Nn]o space left on device|disk is full")
 
 
 def put_on_memory_disk(cluster, daemon, mounts):

@@ -3,6 +3,7 @@
 import random
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -17,6 +18,16 @@ FIRST, REST = DATA[:70_001], DATA[70_001:]
 def pipeline_of(cluster, client, path):
     by_address = {f"127.0.0.1:{node.port}": node for node in cluster.datanodes}
     return [by_address[address] for address in [*client.blocks(path).values()][-1]]
+
+
+@contextmanager
+def in_a_moment(action):
+    timer = threading.Timer(0.3, action)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.join()
 
 
 def start_writing(client):
@@ -76,12 +87,20 @@ def test_a_write_waits_for_a_restart(make_cluster, connect, daemon):
     client = connect(cluster)
     start_writing(client)
     cluster.daemons[daemon].kill()
-    restart = threading.Timer(0.3, cluster.start)
-    restart.start()
-    try:
+    with in_a_moment(cluster.start):
         finish_writing(client)
-    finally:
-        restart.join()
+    assert client.read("/file") == DATA
+
+
+def test_a_write_goes_on_with_whichever_datanode_returns(make_cluster, connect):
+    cluster = make_cluster(3, SETTINGS)
+    client = connect(cluster)
+    start_writing(client)
+    first, *_ = pipeline_of(cluster, client, "/file")
+    for node in cluster.datanodes:
+        node.kill()
+    with in_a_moment(first.start):
+        finish_writing(client)
     assert client.read("/file") == DATA
 
 
