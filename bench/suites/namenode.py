@@ -68,7 +68,9 @@ def run(folder: Path) -> Iterator[Figure]:
     for operation in COUNTS:
         name = f"Pipelined {NAMES.get(operation, operation)}"
         yield Figure(name, "calls/s", ours[operation].per_second, theirs[operation].per_second, least_ratio=2)
-        yield Figure(f"{name}, server CPU", "µs", ours[operation].cpu_micros, theirs[operation].cpu_micros, least_ratio=2)
+        yield Figure(
+            f"{name}, server CPU", "µs", ours[operation].cpu_micros, theirs[operation].cpu_micros, least_ratio=2
+        )
         yield Figure(
             f"{name}, 99th percentile",
             "µs",
