@@ -1,5 +1,5 @@
 import { change, encodePath, getJson, webhdfsUrl } from "/api.js";
-import { byId, count, html, row, size, table, time } from "/dom.js";
+import { byId, html, row, size, table, time } from "/dom.js";
 import { previewOf } from "/preview.js";
 
 const HEADS = ["Name", "Size", "Permissions", "Owner", "Group", "Replicas", "Modified", ""];
@@ -98,8 +98,7 @@ async function showNextPage(visit) {
     lastName = status.pathSuffix;
     byId("entries").querySelector("tbody").append(row(cellsOf(join(directory, lastName), status)));
   }
-  const remaining = DirectoryListing.remainingEntries;
-  Object.assign(byId("more"), { hidden: remaining === 0, textContent: `Show more (${count(remaining)} left)` });
+  byId("more").hidden = DirectoryListing.remainingEntries === 0;
 }
 
 async function showPath(path, visit) {

@@ -39,7 +39,7 @@ Result<Response> CheckAccess(const Call& call) {
   const std::string_view wanted = call.parameters.Text("fsaction");
   for (uint8_t permissions = 0; permissions < 8; ++permissions) {
     if (client::FormatPermissions(permissions) != wanted) continue;
-    return EmptyResponse(call.fs.CheckAccess(call.path, permissions));
+    return EmptyResponse(OrMissing(call.fs.CheckAccess(call.path, permissions), "Path not found: {}", call.path));
   }
   return OutsideDomain("fsaction", wanted, "[r-][w-][x-]");
 }
@@ -55,7 +55,7 @@ Result<Response> SetQuota(const Call& call) {
 }
 
 Result<Response> GetAclStatus(const Call& call) {
-  BOOST_OUTCOME_TRY(const client::AclStatus acl, call.fs.GetAcl(call.path));
+  BOOST_OUTCOME_TRY(const client::AclStatus acl, OrMissing(call.fs.GetAcl(call.path), "cannot find {}", call.path));
   return JsonResponse("AclStatus", Json::Object({{"entries", Json::Array(acl.entries, client::FormatAclEntry)},
                                                  {"group", acl.group},
                                                  {"owner", acl.owner},
@@ -79,7 +79,8 @@ Result<Response> ChangeAcl(const Call& call) {
 }
 
 Result<Response> GetXattrs(const Call& call) {
-  BOOST_OUTCOME_TRY(const auto xattrs, call.fs.GetXattrs(call.path, call.parameters.All("xattr.name")));
+  BOOST_OUTCOME_TRY(const auto xattrs, OrMissing(call.fs.GetXattrs(call.path, call.parameters.All("xattr.name")),
+                                                 "cannot find {}", call.path));
   const std::string encoding = AsciiLower(call.parameters.Text("encoding"));
   return JsonResponse("XAttrs", Json::Array(xattrs, [&](const client::Xattr& xattr) {
                         const bool has_value = xattr.value && !xattr.value->empty();
@@ -89,7 +90,8 @@ Result<Response> GetXattrs(const Call& call) {
 }
 
 Result<Response> ListXattrs(const Call& call) {
-  BOOST_OUTCOME_TRY(const std::vector<std::string> names, call.fs.ListXattrs(call.path));
+  BOOST_OUTCOME_TRY(const std::vector<std::string> names,
+                    OrMissing(call.fs.ListXattrs(call.path), "cannot find {}", call.path));
   return JsonResponse("XAttrNames", Json::Array(names).text());  // Clients expect the array inside a string.
 }
 

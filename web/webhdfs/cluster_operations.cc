@@ -48,7 +48,8 @@ Result<Response> GetAllStoragePolicies(const Call& call) {
 }
 
 Result<Response> GetStoragePolicy(const Call& call) {
-  BOOST_OUTCOME_TRY(const client::StoragePolicy policy, call.fs.GetStoragePolicy(call.path));
+  BOOST_OUTCOME_TRY(const client::StoragePolicy policy,
+                    OrMissing(call.fs.GetStoragePolicy(call.path), "File/Directory does not exist: {}", call.path));
   return JsonResponse("BlockStoragePolicy", DescribePolicy(policy));
 }
 
@@ -82,7 +83,7 @@ Result<Response> GetEcPolicies(const Call&) {
 }
 
 Result<Response> GetEcPolicy(const Call& call) {
-  BOOST_OUTCOME_TRY(call.fs.CheckAccess(call.path, kRead));
+  BOOST_OUTCOME_TRY(OrMissing(call.fs.CheckAccess(call.path, kRead), "Path not found: {}", call.path));
   return JsonResponse(nullptr);
 }
 

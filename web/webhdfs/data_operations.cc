@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <thread>
 
 #include "base/clock.h"
@@ -117,11 +118,15 @@ Result<Response> Create(const Call& call) {
       .mode_under_default_acl = parameters.Mode("unmaskedpermission"),
       .replication = static_cast<uint16_t>(parameters.Number("replication").value_or(0)),
       .block_size = static_cast<uint64_t>(parameters.Number("blocksize").value_or(0))};
-  BOOST_OUTCOME_TRY(auto writer, call.fs.Create(call.path, options));
+  auto writer = call.fs.Create(call.path, options);
+  if (!writer && writer.error().detail.starts_with("Invalid path name Invalid file name")) {
+    return Fail(Errc::kInvalidPath, "Invalid path name {}", call.path);
+  }
+  if (!writer) return writer.error();
   Response created{
       .status = HttpStatus::kCreated,
       .headers = fmt::format("Location: hdfs://{}{}\r\n", call.fs.Root().authority, EncodePath(call.path))};
-  return Response{.upload = std::make_shared<FileUpload>(call, std::move(writer), std::move(created))};
+  return Response{.upload = std::make_shared<FileUpload>(call, std::move(writer).value(), std::move(created))};
 }
 
 Result<Response> Append(const Call& call) {
@@ -135,8 +140,11 @@ Result<Response> Append(const Call& call) {
 
 Result<Response> Checksum(const Call& call) {
   BOOST_OUTCOME_TRY(const auto checksum, call.fs.Checksum(call.path));
+  // Apache shows the whole buffer that holds the checksum, whose size is a power of two.
+  std::string buffer = checksum.value().bytes;
+  buffer.resize(std::bit_ceil(buffer.size()));
   return JsonResponse("FileChecksum", Json::Object({{"algorithm", checksum.value().algorithm},
-                                                    {"bytes", client::FormatHex(checksum.value().bytes)},
+                                                    {"bytes", client::FormatHex(buffer)},
                                                     {"length", checksum.value().bytes.size()}}));
 }
 

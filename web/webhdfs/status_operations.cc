@@ -116,7 +116,8 @@ Result<Response> GetContentSummary(const Call& call) {
 }
 
 Result<Response> GetQuotaUsage(const Call& call) {
-  BOOST_OUTCOME_TRY(const client::QuotaUsage usage, call.fs.GetQuotaUsage(call.path));
+  BOOST_OUTCOME_TRY(const client::QuotaUsage usage,
+                    OrMissing(call.fs.GetQuotaUsage(call.path), "File/Directory does not exist: {}", call.path));
   Json json = DescribeQuotas(usage);
   json.Add("fileAndDirectoryCount", usage.names);
   return JsonResponse("QuotaUsage", json);

@@ -83,6 +83,8 @@ Result<Response> Serve(const Request& request, Users& users, bool redirects) {
 }  // namespace
 
 Response ErrorResponse(const Error& error) {
+  // The client library tells a directory from a missing file. Apache does not.
+  if (error.code == Errc::kIsDirectory) return ErrorResponse({Errc::kNotFound, std::string(error.Message())});
   const std::string_view java_class = JavaClassOf(error.code);
   const Json exception = Json::Object({{"exception", java_class.substr(java_class.find_last_of(".$") + 1)},
                                        {"javaClassName", java_class},
