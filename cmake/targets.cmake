@@ -23,11 +23,22 @@ function(sengi_program name folder main)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/${folder})
 endfunction()
 
-# sengi_home_files(FOLDER files...): copies files, with their modes, into FOLDER of the build tree.
+# sengi_home_files(FOLDER files...): copies files, with their modes, into FOLDER of the build tree and the installed one.
 function(sengi_home_files folder)
   foreach(source ${ARGN})
     get_filename_component(name ${source} NAME)
     configure_file(${source} ${CMAKE_BINARY_DIR}/${folder}/${name} COPYONLY)
+    if(folder MATCHES "^(bin|sbin|libexec)$")
+      install(PROGRAMS ${source} DESTINATION ${folder})
+    elseif(folder MATCHES "^etc/")
+      # A second install must not replace the user's settings.
+      get_filename_component(source ${source} ABSOLUTE)
+      install(CODE "if(NOT EXISTS \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${folder}/${name}\")
+                      file(INSTALL \"${source}\" DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${folder}\")
+                    endif()")
+    else()
+      install(FILES ${source} DESTINATION ${folder})
+    endif()
   endforeach()
 endfunction()
 

@@ -12,8 +12,9 @@ build_packages=(
   libboost-json1.81-dev libboost-url1.81-dev
   libbenchmark-dev libgtest-dev librapidcheck-dev
 )
+packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
-test_packages=(curl openssl e2fsprogs iproute2 mount procps strace)
+test_packages=("${packaging_packages[@]}" curl e2fsprogs iproute2 mount openssl procps strace)
 command -v javac >/dev/null || test_packages+=(default-jdk-headless)
 command -v mvn >/dev/null || test_packages+=(maven)
 

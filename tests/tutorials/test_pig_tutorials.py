@@ -93,9 +93,9 @@ def test_cars_in_local_mode_needs_no_cluster(site, folder):
 
 def test_cars_with_semicolons_stops_and_names_the_separator(cluster, folder):
     (folder / "cars-semicolon.csv").replace(folder / "cars.csv")
-    pig = play(cluster, folder, "cars", check=False)["pig <"]
-    assert pig.status != 0
-    assert "';'" in pig.err
+    assert "separated by ';'" in play(cluster, folder, "cars", check=False)["pig <"].err
+    script = cluster.pig("cars.pig", cwd=folder, check=False)
+    assert script.status != 0 and "separated by ';'" in script.err
     assert listed_names(cluster.fs("-ls", "/usr/hadoop")) == ["cars.csv"]
 
 
