@@ -60,7 +60,8 @@ Result<std::shared_ptr<FileSystem>> Context::FindOrMakeLocked(const Uri& root) {
   if (file_system) return file_system;
   BOOST_OUTCOME_TRY(const Settings settings, Settings::From(config_));
   std::string home = NormalizePath(fmt::format("/{}/{}", config_.Text("dfs.user.home.dir.prefix"), user_));
-  file_system = std::make_shared<HdfsFileSystem>(root, namenodes, user_, settings, std::move(home));
+  file_system = std::make_shared<HdfsFileSystem>(root, namenodes, user_, settings, std::move(home),
+                                                 config_.Find("sengi.client.working.dir"));
   return file_system;
 }
 

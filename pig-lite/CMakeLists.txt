@@ -1,4 +1,5 @@
 sengi_find_archive(gmp_archive gmp)
+sengi_find_archive(pig_json_archive boost_json)
 sengi_find_archive(pcre2_archive pcre2-8)
 find_path(SENGI_HIGHWAY_HEADERS hwy/highway.h REQUIRED)
 foreach(part time time_zone civil_time strings strings_internal int128 base raw_logging_internal throw_delegate
@@ -7,7 +8,7 @@ foreach(part time time_zone civil_time strings strings_internal int128 base raw_
   list(APPEND time_archives pig_absl_${part})
 endforeach()
 
-sengi_library(sengi_pig sengi_client gmp_archive pcre2_archive ${time_archives} ${CMAKE_DL_LIBS})
+sengi_library(sengi_pig sengi_client gmp_archive pcre2_archive pig_json_archive ${time_archives} ${CMAKE_DL_LIBS})
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/grunt/main.cc)
   sengi_program(pig bin grunt/main.cc sengi_pig)
 endif()

@@ -9,7 +9,7 @@ build_packages=(
   libabsl-dev libboost1.81-dev libbz2-dev libcli11-dev libdeflate-dev libedit-dev libfast-float-dev libfmt-dev
   libgmp-dev libhwy-dev libicu-dev libisal-dev liblz4-dev libpcre2-dev libprotobuf-dev libpugixml-dev librocksdb-dev
   libsnappy-dev libspdlog-dev libssl-dev libzstd-dev zlib1g-dev
-  libboost-json1.81-dev libboost-url1.81-dev
+  libboost-json1.81-dev libboost-url1.81-dev python3-lib2to3
   libbenchmark-dev libgtest-dev librapidcheck-dev
 )
 packaging_packages=(dpkg-dev file)

@@ -23,9 +23,10 @@ bool IsPlainName(std::string_view name) {
 }  // namespace
 
 HdfsFileSystem::HdfsFileSystem(Uri root, const std::vector<HostPort>& namenodes, const std::string& user,
-                               const Settings& settings, std::string home)
+                               const Settings& settings, std::string home, std::optional<std::string> working_directory)
     : root_(std::move(root)),
       home_(std::move(home)),
+      working_directory_(std::move(working_directory)),
       session_(std::make_shared<Session>(settings, namenodes, user)),
       admin_(MakeHdfsAdmin(session_, namenodes)) {}
 
@@ -55,6 +56,7 @@ Result<> HdfsFileSystem::CallOnPair(std::string_view method, const wire::Message
 
 // Where the home cannot be made, the caller's own call reports what is missing.
 Result<std::string> HdfsFileSystem::WorkingDirectory() {
+  if (working_directory_) return NormalizePath("/" + *working_directory_);
   const std::scoped_lock lock(mutex_);
   if (has_checked_home_) return home_;
   const Result<FileStatus> home = Stat(home_);

@@ -20,7 +20,7 @@ struct Session;
 class HdfsFileSystem final : public FileSystem {
  public:
   HdfsFileSystem(Uri root, const std::vector<HostPort>& namenodes, const std::string& user, const Settings& settings,
-                 std::string home);
+                 std::string home, std::optional<std::string> working_directory);
 
   [[nodiscard]] const Uri& Root() const override;
   [[nodiscard]] const std::string& User() const override;
@@ -75,6 +75,7 @@ class HdfsFileSystem final : public FileSystem {
 
   const Uri root_;
   const std::string home_;
+  const std::optional<std::string> working_directory_;  // In place of the home.
   const std::shared_ptr<Session> session_;
   const std::unique_ptr<Admin> admin_;
 

@@ -104,9 +104,9 @@ void Inputs::Warn(std::string_view problem, std::string_view value) const {
 }
 
 Builtins::Builtins() {
-  for (const auto add :
-       {AddStringFunctions, AddSplitFunctions, AddRegexFunctions, AddSprintf, AddMathFunctions, AddRoundingFunctions,
-        AddTimeFunctions, AddBagFunctions, AddConstructors, AddMapFunctions, AddPiggybankFunctions}) {
+  for (const auto add : {AddStringFunctions, AddSplitFunctions, AddRegexFunctions, AddSprintf, AddMathFunctions,
+                         AddRoundingFunctions, AddTimeFunctions, AddBagFunctions, AddConstructors, AddMapFunctions,
+                         AddPiggybankFunctions, AddWindowFunctions}) {
     add(*this);
   }
 }

@@ -95,6 +95,7 @@ void AddBagFunctions(Builtins& builtins);
 void AddConstructors(Builtins& builtins);
 void AddMapFunctions(Builtins& builtins);
 void AddPiggybankFunctions(Builtins& builtins);
+void AddWindowFunctions(Builtins& builtins);
 
 // Null where any argument is null, and elsewhere what `compute(row)` gives.
 template <class T, class Compute>

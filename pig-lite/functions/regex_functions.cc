@@ -138,7 +138,7 @@ Result<Binding> BindExtractAll(const Call& call) {
 
 Result<Binding> BindSearch(const Call& call) {
   BOOST_OUTCOME_TRY(CheckConstantPattern(call));
-  return Binding{BagOf({{"match", kChars}}), std::bind_front(ExtractMany, PatternArgument(call), kBag)};
+  return Binding{{"bag_0", kBag, Schema{{"match", kChars}}}, std::bind_front(ExtractMany, PatternArgument(call), kBag)};
 }
 
 // Takes what follows a `$`: a name in braces, or as many digits as make a group's number.

@@ -4,6 +4,8 @@
 
 #include "pig-lite/external/stream_command.h"
 #include "pig-lite/external/user_functions.h"
+#include "pig-lite/formats/avro.h"
+#include "pig-lite/formats/bin_storage.h"
 #include "pig-lite/formats/csv.h"
 #include "pig-lite/formats/json_formats.h"
 #include "pig-lite/formats/multi_storage.h"
@@ -28,6 +30,8 @@ constexpr Format kFormats[] = {
     {"JsonStorage", nullptr, MakeJsonStorer},
     {"CSVExcelStorage", MakeCsvExcelLoader, MakeCsvExcelStorer},
     {"CSVLoader", MakeCsvLoader, nullptr},
+    {"AvroStorage", MakeAvroLoader, MakeAvroStorer},
+    {"BinStorage", MakeBinLoader, MakeBinStorer},
     {"MultiStorage", nullptr, MakeMultiStorer},
 };
 

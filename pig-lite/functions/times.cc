@@ -55,8 +55,10 @@ Result<Column> FromPattern(const Inputs& in) {
       zone_id = in[2].Text(row);
       BOOST_OUTCOME_TRY(zone, FindZone(*zone_id));
     }
-    if (const std::optional<DateTime> time = pattern.Parse(in[0].Text(row), zone))
-      return InZone(time->epoch_millis, zone);
+    if (const std::optional<DateTime> time = pattern.Parse(in[0].Text(row), zone)) {
+      // A zone's name in the text is kept, but not an offset.
+      return time->zone != 0 && !zone_id ? *time : InZone(time->epoch_millis, zone);
+    }
     return Fail(Errc::kInvalidArgument, "'{}' is not a date of the pattern '{}'", Printable(in[0].Text(row)),
                 Printable(pattern.text()));
   });

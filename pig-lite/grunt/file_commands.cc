@@ -69,7 +69,7 @@ Result<> RunFileShell(const Interpreter& pig, const std::vector<std::string>& wo
     if (directory->file_system->IsLocal()) {
       local_directory = directory->path;
     } else {
-      arguments.insert(arguments.end(), {"-D", "mapreduce.job.working.dir=" + directory->path});
+      arguments.insert(arguments.end(), {"-D", "sengi.client.working.dir=" + directory->path});
     }
   }
   arguments.insert(arguments.end(), words.begin(), words.end());

@@ -19,7 +19,9 @@ class Host:
     def load(self, path: str, is_jython: bool) -> None:
         self.path = self.scope["__file__"] = path
         sys.path.insert(1, os.path.dirname(path))
-        self.scope.update((name, getattr(pig_util, name)) for name in ("outputSchema", "outputSchemaFunction", "schemaFunction"))
+        self.scope.update(
+            (name, getattr(pig_util, name)) for name in ("outputSchema", "outputSchemaFunction", "schemaFunction")
+        )
         with tokenize.open(path) as file:
             source: Any = file.read()
         if is_jython:

@@ -17,6 +17,6 @@ def _marker(attribute: str) -> Callable[[str], Callable[[Function], Function]]:
     return with_value
 
 
-outputSchema = _marker("outputSchema")  # noqa: N816
-outputSchemaFunction = _marker("outputSchemaFunction")  # noqa: N816
-schemaFunction = _marker("schemaFunction")  # noqa: N816
+outputSchema = _marker("outputSchema")
+outputSchemaFunction = _marker("outputSchemaFunction")
+schemaFunction = _marker("schemaFunction")

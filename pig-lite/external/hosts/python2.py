@@ -64,7 +64,11 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(node.func, ast.Attribute):
             node.func.attr = RENAMED.get(node.func.attr, node.func.attr)
         name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
-        return self._call("__listed", node) if name in ("map", "filter", "zip", "range", "keys", "values", "items") else node
+        return (
+            self._call("__listed", node)
+            if name in ("map", "filter", "zip", "range", "keys", "values", "items")
+            else node
+        )
 
 
 def parse(source: str, path: str) -> ast.Module:
@@ -73,7 +77,9 @@ def parse(source: str, path: str) -> ast.Module:
     except SyntaxError as error:
         try:
             with warnings.catch_warnings(action="ignore"):
-                tool = importlib.import_module("lib2to3.refactor").RefactoringTool([f"lib2to3.fixes.fix_{fix}" for fix in SYNTAX_FIXES])
+                tool = importlib.import_module("lib2to3.refactor").RefactoringTool(
+                    [f"lib2to3.fixes.fix_{fix}" for fix in SYNTAX_FIXES]
+                )
             tree = ast.parse(str(tool.refactor_string(source + "\n", path)), path)
         except Exception:
             raise error from None

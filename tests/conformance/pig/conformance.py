@@ -153,7 +153,11 @@ class ApachePig:
     """Apache Pig in one JVM for many cases, which saves three seconds on each."""
 
     # A local job otherwise sleeps between looks at its progress.
-    QUICK = ("-Dpig.jobcontrol.sleep=5", "-Dmapreduce.client.completion.pollinterval=5", "-Dmapreduce.task.io.sort.mb=4")
+    QUICK = (
+        "-Dpig.jobcontrol.sleep=5",
+        "-Dmapreduce.client.completion.pollinterval=5",
+        "-Dmapreduce.task.io.sort.mb=4",
+    )
 
     def __init__(self, scratch: Path) -> None:
         self.folder = scratch / "case"

@@ -1,0 +1,58 @@
+"""Python and Java functions, streamed commands, and the ways into Apache Pig."""
+
+import pytest
+
+from support.paths import ROOT
+
+EXAMPLES = ROOT / "examples/pig-java"
+
+
+def test_a_python_function_takes_many_batches_and_may_print(site, tmp_path):
+    (tmp_path / "in").write_text("".join(f"{n}\n" for n in range(100_000)))
+    (tmp_path / "f.py").write_text(
+        "from pig_util import outputSchema\nprint('noise')\n@outputSchema('h:double')\ndef half(n):\n    return n / 2\n"
+    )
+    script = (
+        "REGISTER f.py USING streaming_python AS f; a = LOAD 'in' AS (n:int); b = FOREACH a GENERATE f.half(n); DUMP b"
+    )
+    assert site.pig("-x", "local", "-e", script, cwd=tmp_path).lines == [f"({n / 2})" for n in range(100_000)]
+
+
+def test_a_python_exception_names_its_line(site, tmp_path):
+    (tmp_path / "in").write_text("0\n")
+    (tmp_path / "f.py").write_text("def inverse(n):\n    return 1 / n\n")
+    script = "REGISTER f.py USING jython; a = LOAD 'in' AS (n:int); b = FOREACH a GENERATE inverse(n); DUMP b"
+    outcome = site.pig("-x", "local", "-e", script, cwd=tmp_path, check=False)
+    assert outcome.status == 6
+    assert "ZeroDivisionError" in outcome.err
+    assert 'f.py", line 2' in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("command", "count"),
+    [("`cat`", 200_000), ("`head -3`", 3), ("`tac rows > back` INPUT('rows') OUTPUT('back')", 200_000)],
+)
+def test_a_streamed_command_never_blocks(site, tmp_path, command, count):
+    (tmp_path / "in").write_text("a line of some length\n" * 200_000)
+    script = f"DEFINE c {command}; a = LOAD 'in'; b = STREAM a THROUGH c; DUMP b"
+    assert site.pig("-x", "local", "-e", script, cwd=tmp_path).lines == ["(a line of some length)"] * count
+
+
+@pytest.mark.interop
+def test_a_java_function_runs_from_its_jar(site, tmp_path):
+    class_path = site.pig("-classpath", timeout=900).out.strip()
+    site.run("javac", "-proc:none", "-cp", class_path, "-d", tmp_path, EXAMPLES / "Initials.java")
+    site.run("jar", "cf", "my.jar", "Initials.class", cwd=tmp_path)
+    (tmp_path / "in").write_text("Pig Latin\n\n")
+    script = "REGISTER my.jar; a = LOAD 'in'; b = FOREACH a GENERATE Initials($0); DESCRIBE b; DUMP b"
+    assert site.pig("-x", "local", "-e", script, cwd=tmp_path).lines == ["b: {chararray}", "(PL)", "()"]
+
+
+@pytest.mark.interop
+def test_apache_pig_reads_and_writes_the_cluster(cluster, tmp_path):
+    cluster.fs("-put", "-", "/in", stdin="a b a\n")
+    class_path = cluster.pig("-classpath", timeout=900).out.strip()
+    cluster.run("java", "-cp", class_path, EXAMPLES / "WordCount.java", "/in", "/counts", cwd=tmp_path)
+    cluster.pig("-e", "a = LOAD '/counts' AS (w:chararray, n:long); STORE a INTO '/avro' USING AvroStorage();")
+    script = "a = LOAD '/avro' USING AvroStorage(); DUMP a;"
+    assert cluster.pig("-apache", "-e", script, cwd=tmp_path).lines == ["(a,2)", "(b,1)"]
