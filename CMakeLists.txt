@@ -13,7 +13,7 @@ include(cmake/targets.cmake)
 
 sengi_home_files(etc/hadoop etc/hadoop/core-site.xml etc/hadoop/hdfs-site.xml)
 
-foreach(folder base wire server client web namenode datanode fsshell pig-lite scripts)
+foreach(folder base wire server client web namenode datanode fsshell fuse libhdfs pig-lite scripts)
   if(EXISTS ${CMAKE_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -47,6 +47,10 @@ constexpr Row kDefaults[] = {
     {"sengi.pig.spill.dir", "${env.TMPDIR:-/var/tmp}"},
     {"sengi.pig.threads", "0"},
 
+    // The mount.
+    {"sengi.fuse.copy.dir", "${sengi.data.dir}/fuse"},
+    {"sengi.fuse.copy.limit", "4g"},
+
     // Both daemons.
     {"dfs.encrypt.data.transfer", "false"},
     {"hadoop.tmp.dir", "${sengi.data.dir}"},
