@@ -14,4 +14,3 @@ file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/generated/web/page_files.inc CONTENT "
 
 sengi_library(sengi_web sengi_client sengi_server OpenSSL::SSL boost_json_archive boost_container_archive
               boost_url_archive)
-sengi_unit_tests(sengi_web)

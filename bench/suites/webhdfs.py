@@ -15,7 +15,7 @@ CONNECTIONS = 16
 STATUS_CALLS = 10_000
 SMALL_FILES = 1000
 LARGE_MIB = 512
-WARM_UPS = 2
+WARM_UPS = 6  # The JVM compiles for a long while.
 ROUNDS = 3
 
 

@@ -113,3 +113,13 @@ def test_a_trickled_request_times_out(make_cluster):
     with web.connect() as caller, pytest.raises(ConnectionError):
         caller.sendall(STATUS)
         wait_until(lambda: caller.sendall(b"x"), "the server to hang up")
+
+
+def test_many_downloads_at_once_all_finish(web):
+    data = random.Random(5).randbytes(MIB)
+    web.write("/f", data)
+    with ExitStack() as stack:
+        callers = [stack.enter_context(web.connect()) for _ in range(300)]
+        for caller in callers:
+            caller.sendall(f"GET {target('/f', 'OPEN', data=True)} HTTP/1.0\r\n\r\n".encode())
+        assert all(caller.makefile("rb").read().endswith(data) for caller in reversed(callers))

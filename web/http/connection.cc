@@ -1,5 +1,6 @@
 #include "web/http/connection.h"
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
@@ -11,8 +12,9 @@ namespace {
 
 constexpr size_t kBytesPerTurn = size_t{8} << 20;
 constexpr size_t kProgressBytes = size_t{64} << 10;
-// What the client library buffers for an open file.
-constexpr size_t kTransferBytes = size_t{1} << 20;
+// Estimates of what is buffered for a download, and at most for an upload.
+constexpr size_t kDownloadBytes = size_t{320} << 10;
+constexpr size_t kUploadBytes = size_t{1} << 20;
 
 // On every response: only the built-in page's own files may run, and no other site may embed or sniff anything.
 constexpr std::string_view kProtectiveHeaders =
@@ -31,8 +33,8 @@ Connection::Connection(Channel channel, server::Peer peer, const Handler& handle
     : channel_(std::move(channel)), peer_(std::move(peer)), handler_(handler) {}
 
 size_t Connection::HeldBytes() const {
-  return (reader_ ? reader_->head_bytes() : 0) + input_.size() + output_.size() +
-         (IsTransferring() ? kTransferBytes : 0);
+  return (reader_ ? reader_->head_bytes() : 0) + input_.size() + output_.size() + (rest_ ? kDownloadBytes : 0) +
+         (upload_ ? std::min(kUploadBytes, kProgressBytes + uploaded_bytes_) : 0);
 }
 
 Connection::Turn Connection::Advance(std::span<char> buffer) {
@@ -119,6 +121,7 @@ size_t Connection::Consume(std::string_view bytes) {
     }
     if (step.ends_head) Begin(reader_->request());
     if (upload_ && !step.body.empty()) {
+      uploaded_bytes_ += step.body.size();
       if (std::optional<Response> early = upload_->Write(step.body)) Respond(std::move(*early));
     }
     if (!reader_->IsDone()) continue;
@@ -143,6 +146,7 @@ void Connection::Begin(Request& request) {
     return Respond(std::move(response));
   }
   upload_ = std::move(response.upload);
+  uploaded_bytes_ = 0;
   if (reader_->AwaitsContinue()) unsent_ = "HTTP/1.1 100 Continue\r\n\r\n";
 }
 

@@ -53,6 +53,7 @@ class Connection {
   bool input_is_partial_ = false;
   bool is_answered_ = false;  // The present request is, so what is left of its body is thrown away.
   std::shared_ptr<Upload> upload_;
+  size_t uploaded_bytes_ = 0;
 
   std::string output_;
   std::string_view unsent_;  // Of output_, or of a piece from rest_.

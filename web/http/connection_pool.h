@@ -22,7 +22,7 @@ class ConnectionPool : public std::enable_shared_from_this<ConnectionPool> {
   // Past either bound, the connections that have gone longest without progress are dropped.
   struct Limits {
     size_t connections = 0;
-    size_t held_bytes = size_t{256} << 20;
+    size_t held_bytes = size_t{512} << 20;
     size_t threads = 64;
     // For the next request to arrive whole. A transfer may stand still for ten of these.
     std::chrono::milliseconds idle_timeout{};

@@ -14,7 +14,7 @@ namespace {
 
 // Read before the status is sent, so that a file that cannot be read at all gets a proper error.
 constexpr size_t kFirstPieceBytes = size_t{64} << 10;
-constexpr size_t kPieceBytes = size_t{512} << 10;
+constexpr size_t kPieceBytes = size_t{256} << 10;
 // A client that has aborted an upload can be back before this server has seen that and closed the file.
 constexpr std::chrono::milliseconds kLongestWaitForWriter{1000};
 constexpr std::chrono::milliseconds kPauseForWriter{10};
