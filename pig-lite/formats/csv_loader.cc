@@ -15,6 +15,7 @@ constexpr size_t kMaxRecordBytes = 256 << 20;
 struct CsvFile {
   CsvOptions options;
   InputFile input;
+  size_t schema_fields;
   std::optional<std::string> header{};  // Skipped wherever it occurs, as in files that were joined end to end.
 };
 
@@ -31,6 +32,9 @@ Result<> ParseRecords(const CsvFile& file, const Lines& lines, const BatchSink& 
         warnings.Add("a quote is not closed on its line", record,
                      "if fields span lines, use CSVExcelStorage(',', 'YES_MULTILINE')");
       }
+      if (fields.size() - offsets.back() < file.schema_fields && !file.options.drops_last_empty_field) {
+        warnings.Add("a record has fewer fields than the schema, so the rest are null", record, record.empty() ? "an empty line" : "");
+      }
       if (record != file.header) kept.push_back(static_cast<uint32_t>(offsets.size() - 1));
       offsets.push_back(static_cast<uint32_t>(fields.size()));
     }
@@ -46,8 +50,8 @@ Result<> ParseRecords(const CsvFile& file, const Lines& lines, const BatchSink& 
 // Where a record ends can depend on every quote before it, so the cuts are found here, in order.
 class CsvScan : public Scan {
  public:
-  CsvScan(CsvFile file, std::unique_ptr<client::FileReader> reader, size_t fields)
-      : file_(std::make_shared<CsvFile>(std::move(file))), reader_(std::move(reader)), schema_fields_(fields) {}
+  CsvScan(CsvFile file, std::unique_ptr<client::FileReader> reader  )
+      : file_(std::make_shared<CsvFile>(std::move(file))), reader_(std::move(reader)) {}
 
   Result<Piece> Next() override {
     size_t size = 0;
@@ -116,9 +120,9 @@ class CsvScan : public Scan {
       text = after_first;
     }
     if (options.skips_header) file_->header = CsvReader(options, text, nullptr).TakeRecord();
-    if (schema_fields_ < 2 || text.empty() || FitsFirstRecords(text, options.delimiter, schema_fields_)) return Ok();
+    if (file_->schema_fields < 2 || text.empty() || FitsFirstRecords(text, options.delimiter, file_->schema_fields)) return Ok();
     for (const char other : {',', ';', '\t', '|'}) {
-      if (FitsFirstRecords(text, other, schema_fields_)) return WrongSeparator(other);
+      if (FitsFirstRecords(text, other, file_->schema_fields)) return WrongSeparator(other);
     }
     return Ok();
   }
@@ -152,7 +156,6 @@ class CsvScan : public Scan {
 
   std::shared_ptr<CsvFile> file_;
   std::unique_ptr<client::FileReader> reader_;
-  size_t schema_fields_;
   ByteBuffer buffer_;
   uint64_t offset_bytes_ = 0;  // Of the buffer in the file.
   bool started_ = false;
@@ -165,8 +168,7 @@ class CsvLoader : public Loader {
 
   Result<std::unique_ptr<Scan>> Open(const InputFile& file, const ScanRequest& request) const override {
     BOOST_OUTCOME_TRY(std::unique_ptr<client::FileReader> reader, OpenDecompressed(file));
-    return std::make_unique<CsvScan>(CsvFile{options_, file}, std::move(reader),
-                                     request.schema ? request.schema->size() : 0);
+    return std::make_unique<CsvScan>(CsvFile{options_, file, request.schema ? request.schema->size() : 0}, std::move(reader));
   }
 
  private:

@@ -100,3 +100,11 @@ def test_what_is_stored_loads_again(site, tmp_path, storage):
     )
     site.pig("-x", "local", "-e", script, cwd=tmp_path)
     assert (tmp_path / "out/part-m-00000").read_text().splitlines() == rows
+
+
+def test_a_short_record_gets_a_warning_with_its_line(site, tmp_path):
+    (tmp_path / "in").write_text("\ufeff1,2\r\n\r\n3,4\r\n")
+    outcome = site.pig("-x", "local", "-e", "a = LOAD 'in' USING CSVExcelStorage AS (x, y); DUMP a", cwd=tmp_path)
+    assert outcome.lines == ["(1,2)", "(,)", "(3,4)"]
+    assert "fewer fields" in outcome.err
+    assert "line 2" in outcome.err or "in:2" in outcome.err

@@ -23,7 +23,8 @@ EXPRESSIONS = {
     "chararray": [
         "UPPER({chararray})", "LOWER({chararray})", "TRIM({chararray})", "CONCAT({chararray}, '-', {chararray})",
         "SUBSTRING({chararray}, 1, 3)", "REPLACE({chararray}, '[ab]+', '<$0>')", "(chararray){int}",
-        "(chararray){double}", "REGEX_EXTRACT({chararray}, '(\\\\w)\\\\W', 1)", "SPRINTF('%s:%03d', {chararray}, {int})",
+        "(chararray){double}", "REGEX_EXTRACT({chararray}, '(\\\\w)\\\\W', 1)",
+        "SPRINTF('%s:%03d', {chararray}, {int})",
         "(CASE WHEN {condition} THEN {chararray} ELSE 'other' END)",
     ],
     "condition": [
