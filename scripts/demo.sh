@@ -21,46 +21,27 @@ if $must_build; then
   build_targets all
 fi
 
-# A port below the ephemeral range that is in no socket table of this host.
-free_port() {
-  local port
-  while port=$((20000 + RANDOM % 10000)) && grep -qs "$(printf ':%04X ' $port)" /proc/net/tcp{,6}; do :; done
-  echo $port
-}
-
 show() {
   if [[ -t 1 ]]; then printf '\n\e[1m$ %s\e[0m\n' "$1"; else printf '\n$ %s\n' "$1"; fi
   eval "$1" </dev/null 2>&1
 }
 
+play() {
+  cp -r "$root/examples/tutorials" "$SENGI_CLUSTER_DIR/work"
+  cd "$SENGI_CLUSTER_DIR/work"
+  step "A throwaway cluster serves $SENGI_HDFS_URL" 2>&1
+  for tutorial; do
+    step "The $tutorial tutorial" 2>&1
+    mapfile -t commands <"$tutorial.steps"
+    for command in "${commands[@]}"; do show "$command"; done
+  done
+}
+
 # None of the user's settings may lead the demo to a real cluster or its files.
 unset "${!HADOOP_@}" "${!PIG_@}"
-scratch=$(mktemp -d)
-export HADOOP_HOME=$build HADOOP_CONF_DIR=$scratch/conf XDG_DATA_HOME=$scratch/data PATH=$build/bin:$build/sbin:$PATH
-trap 'stop-dfs.sh >/dev/null; rm -rf "$scratch"' EXIT
-
-mkdir "$HADOOP_CONF_DIR"
-cat >"$HADOOP_CONF_DIR/core-site.xml" <<XML
-<configuration>
-  <property name="fs.defaultFS" value="hdfs://localhost:$(free_port)"/>
-  <property name="dfs.namenode.http-address" value="127.0.0.1:0"/>
-  <property name="dfs.datanode.address" value="127.0.0.1:0"/>
-  <property name="dfs.datanode.ipc.address" value="127.0.0.1:0"/>
-  <property name="dfs.datanode.http.address" value="127.0.0.1:0"/>
-</configuration>
-XML
-cp -r "$root/examples/tutorials" "$scratch/work"
-cd "$scratch/work"
-
-step "A throwaway cluster" 2>&1
-show start-dfs.sh
-for tutorial in "${tutorials[@]}"; do
-  step "The $tutorial tutorial" 2>&1
-  mapfile -t commands <"$tutorial.steps"
-  for command in "${commands[@]}"; do show "$command"; done
-done
-step "The end" 2>&1
-show stop-dfs.sh
+export -f play show step
+root=$root "$build/bin/sengi-cluster" bash -euo pipefail -c 'play "$@"' demo "${tutorials[@]}"
+step "The cluster has stopped, and its files are gone" 2>&1
 
 cat <<TEXT
 

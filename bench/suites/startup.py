@@ -1,14 +1,17 @@
 """The first start of a cluster, the shell's shortest command, and the memory of idle daemons."""
 
 import statistics
+import subprocess
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from measure import Figure, require, seconds_of, stock_apache, time_command
 from support.java import JavaProgram, server_jars
+from support.paths import HOME
 from support.processes import resident_bytes
 from support.single_host import SingleHost
+from support.site import Site
 
 
 def idle_megabytes(pids: Iterable[int]) -> float:
@@ -19,6 +22,23 @@ def idle_megabytes(pids: Iterable[int]) -> float:
 def first_start(host: SingleHost) -> float:
     seconds, _ = time_command(["start-dfs.sh"], host.env)
     host.fs("-put", "-", "/file", stdin="data")
+    return seconds
+
+
+def disposable_start(folder: Path) -> float:
+    """Until it has printed its addresses, which it does once it serves."""
+    env = Site(folder).env | {"TMPDIR": str(folder)}
+    start = time.perf_counter()
+    with subprocess.Popen([HOME / "bin/sengi-cluster", "--datanodes", "3"], env=env, stdout=subprocess.PIPE) as cluster:
+        try:
+            assert cluster.stdout
+            printed = cluster.stdout.read().decode()
+            seconds = time.perf_counter() - start
+            env |= dict(line.split("=", 1) for line in printed.splitlines())
+            _, report = time_command(["hdfs", "dfsadmin", "-report"], env)
+            require("Live datanodes (3)" in report, "three DataNodes")
+        finally:
+            cluster.terminate()
     return seconds
 
 
@@ -34,6 +54,8 @@ def run(folder: Path) -> Iterator[Figure]:
         listing, printed = time_command(["hadoop", "fs", "-ls", "/"], host.env, runs=201)
         require(printed.endswith(" /file\n"), "Sengi to list /file")
 
+    disposable = statistics.median(disposable_start(folder / "disposable") for _ in range(5))
+
     apache = stock_apache(folder / "apache")
     try:
         apache_start = seconds_of(apache.start)
@@ -46,5 +68,6 @@ def run(folder: Path) -> Iterator[Figure]:
         apache.kill()
 
     yield Figure("First start, format included", "s", statistics.median(starts), apache_start, limit=0.3)
+    yield Figure("`sengi-cluster` with three DataNodes", "s", disposable, limit=0.3)
     yield Figure("`hadoop fs -ls /`", "ms", 1000 * listing, 1000 * apache_listing, limit=4)
     yield Figure("Memory of the two idle daemons", "MB", memory, apache_memory, limit=60)

@@ -7,21 +7,19 @@
 #include "base/account.h"
 #include "base/address.h"
 #include "base/locations.h"
-#include "base/text.h"
 #include "client/admin.h"
 #include "client/context.h"
 #include "fsshell/console.h"
 #include "fsshell/help.h"
 #include "fsshell/launch/daemons.h"
+#include "fsshell/launch/local_daemons.h"
 #include "fsshell/launch/workers.h"
 #include "fsshell/polling.h"
 
 namespace sengi::fsshell {
 namespace {
 
-constexpr int kMostLocalDataNodes = 64;
 constexpr std::chrono::seconds kRejoinTime(30);
-constexpr std::string_view kDataDirKey = "dfs.datanode.data.dir";
 constexpr std::string_view kSecretKey = "sengi.cluster.secret.file";
 constexpr std::string_view kUsage =
     "Usage: start-dfs.sh [--config DIR] [--datanodes N]\n"
@@ -29,60 +27,11 @@ constexpr std::string_view kUsage =
     "Starts or stops the NameNode here, and a DataNode on each host of the file `workers`, or else here.\n"
     "  --datanodes N  runs N DataNodes here. Later starts bring back all that have a data folder.";
 
-// The first DataNode of a host is the configured one. Others have numbered folders and take any free ports.
-DaemonId LocalDataNode(int number) {
-  if (number == 1) return {"datanode"};
-  return {"datanode", fmt::format("{}-{}", EnvironmentValue("HADOOP_IDENT_STRING").value_or(LoginName()), number)};
-}
-
-Result<std::vector<std::string>> FoldersOf(const Config& config, int number) {
-  BOOST_OUTCOME_TRY(const auto configured, config.Folders(kDataDirKey));
-  std::vector<std::string> folders;
-  for (const auto& folder : configured)
-    folders.push_back(fmt::format("{}-{}", client::NormalizePath(folder.native()), number));
-  return folders;
-}
-
-Result<std::vector<std::string>> ArgumentsOfDataNode(const Config& config, int number) {
-  std::vector<std::string> arguments;
-  if (number == 1) return arguments;
-  BOOST_OUTCOME_TRY(const auto folders, FoldersOf(config, number));
-  arguments.push_back(fmt::format("-D{}={}", kDataDirKey, fmt::join(folders, ",")));
-  for (const char* key : {"dfs.datanode.address", "dfs.datanode.ipc.address", "dfs.datanode.http.address"}) {
-    BOOST_OUTCOME_TRY(const HostPort address, ConfiguredAddress(config, key, 0));
-    arguments.push_back(fmt::format("-D{}={}", key, HostPort{address.host, 0}.ToString()));
-  }
-  return arguments;
-}
-
-// Leaving out one that ran before would make its blocks go missing.
-Result<int> CountKnownDataNodes(const Config& config) {
-  for (int number = 2;; ++number) {
-    BOOST_OUTCOME_TRY(const auto folders, FoldersOf(config, number));
-    if (folders.empty() || access(folders[0].c_str(), F_OK) != 0) return number - 1;
-  }
-}
-
-// Starts at once those that are not running, and returns their count. If one fails, none of them stays.
+// Returns how many were not running.
 Result<size_t> StartHere(const Config& config, bool with_namenode, int datanodes) {
-  std::vector<StartingDaemon> starting;
-  const auto spawn = [&](const DaemonId& daemon, Result<std::vector<std::string>> arguments) -> Result<> {
-    if (!arguments) return arguments.error();
-    if (RunningProcessOf(daemon)) return Ok();
-    BOOST_OUTCOME_TRY(StartingDaemon started, StartingDaemon::Spawn(daemon, std::move(arguments.value())));
-    starting.push_back(std::move(started));
-    return Ok();
-  };
-  Result<> result = with_namenode ? spawn({"namenode"}, std::vector<std::string>{}) : Ok();
-  for (int number = 1; result && number <= datanodes; ++number) {
-    result = spawn(LocalDataNode(number), ArgumentsOfDataNode(config, number));
-  }
-  for (StartingDaemon& daemon : starting) {
-    if (result) result = daemon.AwaitReady();
-  }
-  if (result) return starting.size();
-  for (StartingDaemon& daemon : starting) daemon.Cancel();
-  return result.error();
+  BOOST_OUTCOME_TRY(auto started, StartLocalDaemons(config, with_namenode, datanodes));
+  for (StartedDaemon& daemon : started) daemon.Release();
+  return started.size();
 }
 
 // A DataNode that was running already has yet to notice a new NameNode.
@@ -162,9 +111,8 @@ Result<> Dispatch(Console& console, const Config& config, std::span<const std::s
     if (action == "stop-worker") return StopHere(console, false);
   }
   if (words.size() == 3 && action == "start" && words[1] == "--datanodes") {
-    const std::optional<int> count = ParseInteger<int>(words[2]);
-    if (count >= 0 && count <= kMostLocalDataNodes) return Start(console, config, count);
-    return Fail(Errc::kIllegalArgument, "--datanodes takes a number from 0 to {}", kMostLocalDataNodes);
+    BOOST_OUTCOME_TRY(const int count, ParseDataNodeCount(words[2]));
+    return Start(console, config, count);
   }
   if (words.empty() || !IsHelpOption(words.back()))
     return Fail(Errc::kIllegalArgument, "Unknown arguments\n{}", kUsage);
@@ -176,8 +124,10 @@ Result<> StartOne(const DaemonId& daemon, std::span<const std::string> arguments
   if (const std::optional<pid_t> process = RunningProcessOf(daemon)) {
     return Fail(Errc::kAlreadyExists, "{} is running as process {}.  Stop it first.", daemon.kind, *process);
   }
-  BOOST_OUTCOME_TRY(StartingDaemon started, StartingDaemon::Spawn(daemon, {arguments.begin(), arguments.end()}));
-  return started.AwaitReady();
+  BOOST_OUTCOME_TRY(StartedDaemon started, StartedDaemon::Spawn(daemon, {arguments.begin(), arguments.end()}));
+  BOOST_OUTCOME_TRY(started.AwaitReady());
+  started.Release();
+  return Ok();
 }
 
 Result<> StartOrStop(std::string_view action, const DaemonId& daemon, std::span<const std::string> arguments) {

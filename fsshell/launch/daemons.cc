@@ -11,7 +11,6 @@
 
 #include "base/locations.h"
 #include "base/text.h"
-#include "fsshell/launch/process.h"
 
 namespace sengi::fsshell {
 namespace {
@@ -49,7 +48,8 @@ Result<Descriptor> LockDaemonControl() {
   return file;
 }
 
-Result<StartingDaemon> StartingDaemon::Spawn(const DaemonId& daemon, std::vector<std::string> arguments) {
+Result<StartedDaemon> StartedDaemon::Spawn(const DaemonId& daemon, std::vector<std::string> arguments,
+                                           std::optional<int> witness) {
   // What a crash prints goes here, as in Hadoop.
   const std::filesystem::path output_path = LogOf(daemon).replace_extension(".out");
   BOOST_OUTCOME_TRY(CreatePrivateDirectories(output_path.parent_path()));
@@ -57,18 +57,27 @@ Result<StartingDaemon> StartingDaemon::Spawn(const DaemonId& daemon, std::vector
   BOOST_OUTCOME_TRY(const Descriptor nothing, OpenFile("/dev/null", O_RDONLY));
   BOOST_OUTCOME_TRY(Pipe news, Pipe::Create());
   arguments.insert(arguments.begin(), daemon.Program());
-  ProcessSpec spec{.command = std::move(arguments),
-                   .environment = {{"SENGI_READY_FD", "3"}},
-                   .descriptors = {nothing.get(), output.get(), output.get(), news.writer.get()},
-                   .has_own_session = true};
-  if (!daemon.identity.empty()) spec.environment["HADOOP_IDENT_STRING"] = daemon.identity;
-  BOOST_OUTCOME_TRY(const pid_t process, SpawnProcess(spec));
-  return StartingDaemon(daemon, process, std::move(news.reader));
+  ChildOptions options{.own_session = true,
+                       .environment = {{"SENGI_READY_FD", "3"}},
+                       .descriptors = {nothing.get(), output.get(), output.get(), news.writer.get()}};
+  if (!daemon.identity.empty()) options.environment["HADOOP_IDENT_STRING"] = daemon.identity;
+  Pipe lifeline;
+  if (witness) {
+    BOOST_OUTCOME_TRY(lifeline, Pipe::Create());
+    options.descriptors.insert(options.descriptors.end(), {*witness, lifeline.reader.get()});
+  }
+  BOOST_OUTCOME_TRY(ChildProcess process, ChildProcess::Start(arguments, options));
+  // The kernel now kills the daemon when our end of the pipe closes, however that comes about.
+  const int end = lifeline.reader.get();
+  if (witness && (fcntl(end, F_SETOWN, process.pid()) != 0 || fcntl(end, F_SETSIG, SIGKILL) != 0 ||
+                  fcntl(end, F_SETFL, O_ASYNC) != 0)) {
+    return ErrorFromErrno(errno, "fcntl");
+  }
+  return StartedDaemon(daemon, std::move(process), std::move(news.reader), std::move(lifeline.writer));
 }
 
-Result<> StartingDaemon::AwaitReady() {
+Result<> StartedDaemon::AwaitReady() {
   if (!BecomesReadable(news_.get(), id_.kind == "datanode" ? kDataNodeStartSeconds * 1000 : -1)) {
-    Cancel();
     return Fail(Errc::kTimedOut, "The datanode has not joined its NameNode in {} s. See {}", kDataNodeStartSeconds,
                 LogOf(id_).native());
   }
@@ -76,16 +85,10 @@ Result<> StartingDaemon::AwaitReady() {
   BOOST_OUTCOME_TRY(const size_t count, ReadFully(news_.get(), buffer));
   const std::string_view message = Trim({buffer, count});
   if (message == "ready") return Ok();
-  const int status = AwaitProcess(std::exchange(process_, 0));
+  const int status = process_.Wait();
   if (!message.empty()) return Fail(Errc::kServiceFailed, "The {} did not start: {}", id_.kind, message);
   return Fail(Errc::kServiceFailed, "The {} ended with status {} before it served. See {}", id_.kind, status,
               LogOf(id_).native());
-}
-
-void StartingDaemon::Cancel() {
-  if (process_ == 0) return;
-  kill(process_, SIGTERM);
-  AwaitProcess(std::exchange(process_, 0));
 }
 
 Result<bool> StopDaemon(const DaemonId& daemon) {

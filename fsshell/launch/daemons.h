@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/child_process.h"
 #include "base/file.h"
 #include "base/result.h"
 
@@ -27,24 +28,25 @@ std::optional<pid_t> RunningProcessOf(const DaemonId& daemon);
 // Held by whoever starts or stops daemons, so that two who race do so one after the other.
 Result<Descriptor> LockDaemonControl();
 
-class StartingDaemon {
+// A daemon that this process started, in a session of its own. Destroying this kills it, unless it was released.
+class StartedDaemon {
  public:
-  // In a session of its own, with none of our descriptors.
-  static Result<StartingDaemon> Spawn(const DaemonId& daemon, std::vector<std::string> arguments);
+  // With a `witness`, it is a daemon for tests: it holds that descriptor while it lives, and dies with this process.
+  static Result<StartedDaemon> Spawn(const DaemonId& daemon, std::vector<std::string> arguments,
+                                     std::optional<int> witness = std::nullopt);
 
-  // The error is the daemon's own message. After one the process has ended.
+  // The error is the daemon's own message.
   Result<> AwaitReady();
-  void Cancel();
-
-  [[nodiscard]] const DaemonId& id() const { return id_; }
+  void Release() { process_.Release(); }
 
  private:
-  StartingDaemon(DaemonId id, pid_t process, Descriptor news)
-      : id_(std::move(id)), process_(process), news_(std::move(news)) {}
+  StartedDaemon(DaemonId id, ChildProcess process, Descriptor news, Descriptor lifeline)
+      : id_(std::move(id)), process_(std::move(process)), news_(std::move(news)), lifeline_(std::move(lifeline)) {}
 
   DaemonId id_;
-  pid_t process_;
+  ChildProcess process_;
   Descriptor news_;
+  Descriptor lifeline_;
 };
 
 // Returns when it has ended, with false if it was not running.

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/child_process.h"
 #include "base/locations.h"
 #include "base/version.h"
 #include "fsshell/admin/admin_commands.h"
@@ -13,7 +14,6 @@
 #include "fsshell/launch/cluster.h"
 #include "fsshell/launch/complete.h"
 #include "fsshell/launch/daemons.h"
-#include "fsshell/launch/process.h"
 
 namespace sengi::fsshell {
 namespace {
@@ -27,7 +27,7 @@ int Complain(std::string_view message) {
 
 int Become(std::vector<std::string> command, Words arguments) {
   command.insert(command.end(), arguments.begin(), arguments.end());
-  return Complain(ReplaceProcess(command).Message());
+  return Complain(Execute(command).Message());
 }
 
 int RunJava(const std::string& name, Words words) {

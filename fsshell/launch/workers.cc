@@ -5,9 +5,9 @@
 #include <sstream>
 #include <tuple>
 
+#include "base/child_process.h"
 #include "base/locations.h"
 #include "base/text.h"
-#include "fsshell/launch/process.h"
 #include "fsshell/ordered_work.h"
 
 namespace sengi::fsshell {
@@ -29,22 +29,21 @@ struct RemoteRun {
 };
 
 Result<RemoteRun> RunOverSsh(const std::string& host, const std::string& command, std::string_view input) {
-  ProcessSpec spec{.command = WordsOf(
-                       "ssh " + EnvironmentValue("HADOOP_SSH_OPTS").value_or("-o BatchMode=yes -o ConnectTimeout=10"))};
-  spec.command.insert(spec.command.end(), {host, command});
-  BOOST_OUTCOME_TRY(Pipe in, Pipe::Create());
+  std::vector<std::string> words =
+      WordsOf("ssh " + EnvironmentValue("HADOOP_SSH_OPTS").value_or("-o BatchMode=yes -o ConnectTimeout=10"));
+  words.insert(words.end(), {host, command});
   BOOST_OUTCOME_TRY(Pipe out, Pipe::Create());
-  spec.descriptors = {in.reader.get(), out.writer.get(), out.writer.get()};
-  BOOST_OUTCOME_TRY(const pid_t process, SpawnProcess(spec));
-  in.reader = Descriptor();
+  const int both = out.writer.get();
+  BOOST_OUTCOME_TRY(ChildProcess ssh,
+                    ChildProcess::Start(words, {.pipe_input = true, .descriptors = {-1, both, both}}));
   out.writer = Descriptor();
   // If ssh has ended without reading, its status says why.
-  std::ignore = WriteFully(in.writer.get(), input);
-  in.writer = Descriptor();
+  std::ignore = WriteFully(ssh.input.get(), input);
+  ssh.input = Descriptor();
   char buffer[16384];
-  const Result<size_t> count = ReadFully(out.reader.get(), buffer);
+  BOOST_OUTCOME_TRY(const size_t count, ReadFully(out.reader.get(), buffer));
   out.reader = Descriptor();
-  return RemoteRun{std::string(buffer, count ? count.value() : 0), AwaitProcess(process)};
+  return RemoteRun{std::string(buffer, count), ssh.Wait()};
 }
 
 }  // namespace
