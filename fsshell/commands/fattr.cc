@@ -41,7 +41,8 @@ Result<> GetFattr(Shell& shell, Arguments& arguments) {
     for (const std::string& name : names) {
       BOOST_OUTCOME_TRY(CheckName(shell, name));
     }
-    BOOST_OUTCOME_TRY(const auto xattrs, item.fs().GetXattrs(item.path(), names));
+    BOOST_OUTCOME_TRY(auto xattrs, item.fs().GetXattrs(item.path(), names));
+    std::ranges::sort(xattrs, {}, &client::Xattr::name);
     for (const auto& [name, value] : xattrs) {
       shell.console().Line("{}{}", names.empty() ? name : names[0],
                            value && !value->empty() ? "=" + client::EncodeXattrValue(*value, encoding) : "");

@@ -1,5 +1,7 @@
 // -stat, -test and -checksum.
 
+#include <memory>
+
 #include "fsshell/commands/commands.h"
 #include "fsshell/format.h"
 #include "fsshell/walk.h"
@@ -89,14 +91,22 @@ Result<> Test(Shell& shell, Arguments& arguments) {
 }
 
 Result<> Checksum(Shell& shell, Arguments& arguments) {
-  const auto print = [&](const Item& item) -> Result<> {
-    BOOST_OUTCOME_TRY(RequireNotDirectory(item));
-    BOOST_OUTCOME_TRY(const auto sum, item.fs().Checksum(item.path()));
-    shell.console().Line("{}\t{}{}", item.shown, sum ? sum->algorithm + '\t' + FormatHex(sum->bytes) : "NONE",
-                         arguments.Has("v") ? fmt::format("\tBlockSize={}", item.status->block_size) : "");
+  const auto visit = [&](const Item& item) -> Result<> {
+    if (item.IsDirectory()) return arguments.Has("R") ? Ok() : RequireNotDirectory(item);
+    auto text = std::make_shared<std::string>();
+    const auto compute = [text, at = item.at]() -> Result<> {
+      BOOST_OUTCOME_TRY(const auto sum, at.file_system->Checksum(at.path));
+      *text = sum ? sum->algorithm + '\t' + FormatHex(sum->bytes) : "NONE";
+      return Ok();
+    };
+    shell.InBackground(compute, [&, text, item] {
+      shell.console().Line("{}\t{}{}", item.shown, *text,
+                           arguments.Has("v") ? fmt::format("\tBlockSize={}", item.status->block_size) : "");
+      return Ok();
+    });
     return Ok();
   };
-  return Walk{.visit = print, .only_reads = true}.Over(shell, arguments.operands);
+  return Walk{.visit = visit, .is_recursive = arguments.Has("R"), .only_reads = true}.Over(shell, arguments.operands);
 }
 
 }  // namespace sengi::fsshell

@@ -11,9 +11,10 @@ constexpr Command kCommands[] = {
     {"cat", Cat, {"ignoreCrc", 1}, "[-ignoreCrc] <src> ...",
      "Writes the files to standard output.\n"
      "-ignoreCrc  skips the checksums, to salvage a damaged file"},
-    {"checksum", Checksum, {"v", 1}, "[-v] <src> ...",
+    {"checksum", Checksum, {"v R", 1}, "[-v] [-R] <src> ...",
      "Prints each file's checksum, which depends on its block size unless dfs.checksum.combine.mode is COMPOSITE_CRC.\n"
-     "-v  adds the block size"},
+     "-v  adds the block size\n"
+     "-R  takes all files below directories; Apache's shell lacks this flag"},
     {"chgrp", Chgrp, {"R", 2}, "[-R] GROUP PATH...",
      "Changes the group.\n"
      "-R  also below directories"},

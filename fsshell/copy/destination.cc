@@ -51,7 +51,9 @@ Result<> RefuseDirectoryIntoItself(const Item& source, const Item& target) {
   if (!source.IsDirectory()) return Ok();
   if (!client::IsWithin(RealPathOf(target), RealPathOf(source))) return Ok();
   if (&source.fs() != &target.fs()) {
-    // One cluster may go by two names.
+    // One cluster may go by two names, and the copy would then never end. But an earlier copy with -p can look just
+    // like its source, and must be open to another; onto itself that would be harmless.
+    if (target.path() == source.path()) return Ok();
     Item twin{.at = {target.at.file_system, source.path()}};
     if (!twin.LookUp() || !IsSameFile(source, twin)) return Ok();
   }

@@ -1,6 +1,5 @@
-"""fsck, the balancer, decommissioning and the backup of the namespace."""
+"""The operator's tools. tests/operations has what the cluster does at their request."""
 
-import random
 import re
 
 import pytest
@@ -12,10 +11,6 @@ QUICK_DEATH = {"dfs.heartbeat.interval": "100ms", "dfs.namenode.heartbeat.rechec
 
 def fsck(cluster, *arguments):
     return cluster.hdfs("fsck", *arguments, check=False)
-
-
-def blocks_by_node(cluster):
-    return [int(count) for count in re.findall(r"Num of Blocks: (\d+)", cluster.hdfs("dfsadmin", "-report").out)]
 
 
 def test_fsck_finds_lists_and_deletes_only_what_is_lost(make_cluster):
@@ -57,47 +52,16 @@ def test_fsck_refuses(cluster, arguments):
     assert (refused.status, refused.out) == (255, "")
 
 
-def test_the_balancer_fills_a_new_datanode(make_cluster):
-    cluster = make_cluster(1, QUICK_DEATH | {"dfs.namenode.heartbeat.recheck-interval": 30_000})
-    data = random.Random(1).randbytes(16 << 20)
-    cluster.fs("-Ddfs.blocksize=1m", "-put", "-", "/file", stdin=data)
-    cluster.add_datanode()
-
-    def report():
-        return cluster.hdfs("dfsadmin", "-report").out
-
-    wait_until(lambda: int(re.search(r"DFS Used: (\d+)", report())[1]) >= len(data), "the use to be reported")
-    capacity = int(re.findall(r"Configured Capacity: (\d+)", report())[-1])
-    assert cluster.hdfs("balancer").lines == ["The cluster is balanced. Exiting..."]
-    balanced = cluster.hdfs("balancer", "-threshold", f"{100 * (2 << 20) / capacity:.12f}", timeout=60)
-    assert balanced.lines[-1] == "The cluster is balanced. Exiting..."
-    wait_until(lambda: sum(blocks_by_node(cluster)) == 16, "the old replicas to go")
-    assert min(blocks_by_node(cluster)) >= 5
-    assert cluster.fs("-cat", "/file").data == data
-
-
-def test_a_decommissioned_datanode_may_leave(make_cluster, tmp_path):
-    excluded = tmp_path / "excluded"
-    excluded.touch()
-    cluster = make_cluster(1, {"dfs.hosts.exclude": excluded, "dfs.heartbeat.interval": "100ms"})
-    cluster.fs("-put", "-", "/file", stdin="data")
-    cluster.add_datanode()
-    excluded.write_text(f"127.0.0.1:{cluster.datanodes[0].port}\n")
-    cluster.hdfs("dfsadmin", "-refreshNodes")
-    wait_until(lambda: "Status : Decommissioned" in cluster.hdfs("dfsadmin", "-report").out, "the decommission")
-    cluster.datanodes[0].kill()
-    assert cluster.fs("-cat", "/file").out == "data"
-
-
-def test_a_fetched_backup_replaces_a_lost_namenode_folder(cluster, tmp_path):
-    cluster.fs("-put", "-", "/data/file", stdin="data")
+def test_only_a_superuser_fetches_a_backup_and_nobody_else_can_read_it(cluster, tmp_path):
     assert cluster.hdfs("dfsadmin", "-fetchImage", tmp_path / "refused", user="ann", check=False).status == 255
     assert not list(tmp_path.glob("refused/*"))
-    cluster.hdfs("dfsadmin", "-fetchImage", tmp_path / "backups")
+    printed = cluster.hdfs("dfsadmin", "-fetchImage", tmp_path / "backups").out
     (backup,) = (tmp_path / "backups").iterdir()
+    assert printed == f"{backup}\n"
     assert backup.stat().st_mode & 0o077 == 0
-    cluster.stop()
-    cluster.namenode.data_dir.rename(tmp_path / "lost")
-    cluster.hdfs("namenode", "-restore", backup, timeout=60)
-    cluster.start()
-    assert cluster.fs("-cat", "/data/file").out == "data"
+
+
+@pytest.mark.parametrize("threshold", ["0", "101", "nan", "ten", ""])
+def test_the_balancer_refuses_a_threshold_that_is_no_percentage(cluster, threshold):
+    refused = cluster.hdfs("balancer", "-threshold", threshold, check=False)
+    assert (refused.status, refused.out) == (255, "")

@@ -212,3 +212,9 @@ def test_memory_does_not_grow_with_the_files(cluster, here):
     peak += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     for command in (["-put", "tree", "/"], ["-cat", "/tree/*"]):
         assert int(cluster.run(sys.executable, "-c", peak, "hadoop", "fs", *command).out) < 100_000
+
+
+def test_a_directory_is_not_copied_into_itself_under_another_name_of_the_cluster(cluster):
+    cluster.fs("-mkdir", "-p", "/tree/below")
+    refused = cluster.fs("-cp", "/tree", f"hdfs://localhost:{cluster.port}/tree/below", check=False, timeout=20)
+    assert "is a subdirectory of itself" in refused.err
