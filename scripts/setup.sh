@@ -14,7 +14,7 @@ build_packages=(
 )
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
-test_packages=("${packaging_packages[@]}" curl e2fsprogs iproute2 mount openssl procps strace)
+test_packages=("${packaging_packages[@]}" curl e2fsprogs iproute2 mount openssl procps strace time)
 test_packages+=(fuse3 git rsync sqlite3 vim-tiny)
 command -v javac >/dev/null || test_packages+=(default-jdk-headless)
 command -v mvn >/dev/null || test_packages+=(maven)

@@ -88,14 +88,12 @@ uint32_t UnsignedHash(const Value& value) {
   }
 }
 
-// The type that every `step`th item has, from `first` on, if they agree.
-std::optional<Field> CommonField(const std::vector<Value>& items, size_t first, size_t step) {
-  if (items.empty()) return std::nullopt;
-  Field common = FieldOf(items[first]);
-  for (size_t i = first + step; i < items.size(); i += step) {
-    if (!SameType(common, FieldOf(items[i]))) return std::nullopt;
-  }
-  return common;
+// The fields that all the tuples have, if they agree.
+std::optional<Schema> CommonFields(const std::vector<Value>& tuples) {
+  if (tuples.empty()) return std::nullopt;
+  const Field first = FieldOf(tuples[0]);
+  const bool agree = std::ranges::all_of(tuples, [&](const Value& tuple) { return SameType(first, FieldOf(tuple)); });
+  return agree ? first.inner : std::nullopt;
 }
 
 }  // namespace
@@ -163,10 +161,7 @@ Field FieldOf(const Value& value) {
     Schema& fields = field.inner.emplace();
     for (const Value& item : value.items) fields.push_back(FieldOf(item));
   } else if (value.type == Type::kBag) {
-    if (const std::optional<Field> tuple = CommonField(value.items, 0, 1)) field.inner = tuple->inner;
-  } else if (value.type == Type::kMap) {
-    const std::optional<Field> common = CommonField(value.items, 1, 2);
-    if (common && common->type != Type::kBytes) field.inner = Schema{*common};
+    field.inner = CommonFields(value.items);
   }
   return field;
 }
