@@ -116,8 +116,10 @@ void WarnOfFailedCasts(const Field& to, std::string_view first, uint64_t count, 
 
 Result<Column> CastText(const Column& column, const Field& to, Warnings& warnings) {
   const bool is_bytes = column.type == Type::kBytes;
-  const auto integer = [](std::string_view text, auto& value) { return ParsePlainInteger(text, value); };
-  const auto real = [](std::string_view text, auto& value) { return ParsePlainReal(text, value); };
+  const auto integer = [](std::string_view text, auto& value)
+                           __attribute__((always_inline)) { return ParsePlainInteger(text, value); };
+  const auto real = [](std::string_view text, auto& value)
+                        __attribute__((always_inline)) { return ParsePlainReal(text, value); };
   const auto none = [](std::string_view /*text*/, auto& /*value*/) { return false; };
   switch (to.type) {
     case Type::kBoolean:

@@ -1,6 +1,5 @@
 #include "pig-lite/data/memory_limit.h"
 
-#include <fcntl.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -8,13 +7,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <map>
-#include <mutex>
-#include <thread>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "pig-lite/data/memory.h"
+#include "pig-lite/data/paged_memory.h"
 
 namespace sengi::pig {
 namespace {
@@ -37,51 +34,6 @@ std::filesystem::path& MutableSpillFolder() {
 size_t MappedBytes(size_t size_bytes) {
   return (size_bytes + kPaddingBytes + kHugePageBytes - 1) / kHugePageBytes * kHugePageBytes;
 }
-
-// Allocations in temporary files. While there are any, a thread keeps handing their pages back to the page cache.
-class PagedMemory {
- public:
-  static PagedMemory& Get() {
-    static auto* const instance = new PagedMemory();  // Never destroyed: its thread is detached.
-    return *instance;
-  }
-
-  char* Allocate(size_t size_bytes) {
-    const size_t mapped_bytes = MappedBytes(size_bytes);
-    const Result<Descriptor> file = OpenFile(SpillFolder(), O_TMPFILE | O_RDWR);
-    // Reserving the space turns a full disk into an error here, not a signal later.
-    if (!file || posix_fallocate(file.value().get(), 0, static_cast<off_t>(mapped_bytes)) != 0) throw std::bad_alloc();
-    void* data = mmap(nullptr, mapped_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.value().get(), 0);
-    if (data == MAP_FAILED) throw std::bad_alloc();
-    const std::lock_guard lock(mutex_);
-    mappings_.emplace(static_cast<char*>(data), mapped_bytes);
-    if (!std::exchange(is_dropping_, true)) std::thread([this] { DropPagesUntilEmpty(); }).detach();
-    return static_cast<char*>(data);
-  }
-
-  bool Forget(char* data) {
-    const std::lock_guard lock(mutex_);
-    return mappings_.erase(data) != 0;
-  }
-
- private:
-  void DropPagesUntilEmpty() {
-    // A thread touches a few megabytes in a millisecond.
-    const auto pause = std::chrono::microseconds(std::clamp<size_t>(limit_bytes >> 18, 200, 20'000));
-    while (DropPages()) std::this_thread::sleep_for(pause);
-  }
-
-  bool DropPages() {
-    const std::lock_guard lock(mutex_);
-    for (const auto& [data, size_bytes] : mappings_) madvise(data, size_bytes, MADV_DONTNEED);
-    is_dropping_ = !mappings_.empty();
-    return is_dropping_;
-  }
-
-  std::mutex mutex_;
-  std::map<char*, size_t> mappings_;
-  bool is_dropping_ = false;
-};
 
 size_t ControlGroupLimitBytes() {
   size_t least = SIZE_MAX;
@@ -110,7 +62,8 @@ char* AllocateCounted(size_t size_bytes) {
     data = std::malloc(size_bytes + kPaddingBytes);
     if (data == nullptr) throw std::bad_alloc();
   } else {
-    if (in_use_bytes + size_bytes > limit_bytes / 4 * 3) return PagedMemory::Get().Allocate(size_bytes);
+    if (in_use_bytes + size_bytes > limit_bytes / 4 * 3)
+      return MapPaged(MappedBytes(size_bytes), SpillFolder(), limit_bytes);
     data = mmap(nullptr, MappedBytes(size_bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED) throw std::bad_alloc();
     madvise(data, (size_bytes + kPaddingBytes) / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
@@ -124,7 +77,7 @@ void FreeCounted(char* data, size_t size_bytes) {
   if (size_bytes < kLeastMappedBytes) {
     std::free(data);
   } else {
-    is_counted = !PagedMemory::Get().Forget(data);
+    is_counted = !ForgetPaged(data);
     munmap(data, MappedBytes(size_bytes));
   }
   if (is_counted) in_use_bytes.fetch_sub(size_bytes, std::memory_order_relaxed);

@@ -38,7 +38,7 @@ inline bool ParseDigitsInWord(uint64_t word, size_t count, uint64_t& value) {
   return are_digits;
 }
 
-inline bool ParseDigits(const char* digits, size_t count, uint64_t& value) {
+[[gnu::always_inline]] inline bool ParseDigits(const char* digits, size_t count, uint64_t& value) {
   if (count - 1 < 8) [[likely]] {
     return ParseDigitsInWord(LoadRaw<uint64_t>(digits), count, value);
   }
@@ -52,7 +52,7 @@ inline bool ParseDigits(const char* digits, size_t count, uint64_t& value) {
 }
 
 template <class Integer>
-bool ParsePlainInteger(std::string_view text, Integer& value) {
+[[gnu::always_inline]] inline bool ParsePlainInteger(std::string_view text, Integer& value) {
   const size_t sign = *text.data() == '-' ? 1 : 0;
   uint64_t size = 0;
   if (!ParseDigits(text.data() + sign, text.size() - sign, size)) return false;
@@ -62,7 +62,7 @@ bool ParsePlainInteger(std::string_view text, Integer& value) {
 
 // Exact, because the digits and the power of ten both are, and so only the division rounds.
 template <class Real>
-bool ParsePlainReal(std::string_view text, Real& value) {
+[[gnu::always_inline]] inline bool ParsePlainReal(std::string_view text, Real& value) {
   static constexpr uint32_t kPowers[] = {1, 10, 100, 1'000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000};
   const size_t sign = *text.data() == '-' ? 1 : 0;
   const char* digits = text.data() + sign;

@@ -31,7 +31,7 @@ inline char* PrintShort(char* out, uint64_t number) {
   return out + 8 - leading_zeros;
 }
 
-inline char* PrintInteger(char* out, int64_t value) {
+[[gnu::always_inline]] inline char* PrintInteger(char* out, int64_t value) {
   *out = '-';
   out += value < 0 ? 1 : 0;
   const uint64_t size = value < 0 ? -static_cast<uint64_t>(value) : value;
@@ -66,7 +66,7 @@ char* PrintRareReal(char* out, Real size) {
 
 // Most numbers in data have few decimals. If so few digits read back as the number, they are the ones that Java prints.
 template <class Real>
-inline char* PrintReal(char* out, Real value) {
+[[gnu::always_inline]] inline char* PrintReal(char* out, Real value) {
   constexpr bool kIsDouble = std::is_same_v<Real, double>;
   constexpr uint64_t kScale = kIsDouble ? kEightDigits : 100;
   constexpr Real kBound = kIsDouble ? 1e7 : 1e4;
@@ -86,7 +86,7 @@ inline char* PrintReal(char* out, Real value) {
 }
 
 // For a type that is a number or a text.
-inline char* PrintSimple(char* out, Type type, const void* values, size_t row) {
+[[gnu::always_inline]] inline char* PrintSimple(char* out, Type type, const void* values, size_t row) {
   switch (type) {
     case Type::kInt:
       return PrintInteger(out, static_cast<const int32_t*>(values)[row]);

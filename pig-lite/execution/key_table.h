@@ -58,7 +58,7 @@ class KeyTable {
  private:
   static constexpr int kAddressBits = 48;
   static constexpr size_t kCachedSlots = 32 << 10;
-  static constexpr size_t kAhead = 12;
+  static constexpr size_t kAhead = 24;
 
   // Partitions take the hash's top bits, and slots its lowest.
   static uint64_t TagOf(uint64_t hash) { return (hash >> 32) & 0xFFFF; }
@@ -72,6 +72,15 @@ class KeyTable {
     return slot >> kAddressBits == TagOf(hash) && SameBytes(key, KeyOf(RecordIn(slot)));
   }
 
+  // The key's record is nearly always in its own slot or the next.
+  static void PrefetchRecord(const uint64_t* slots, size_t mask, uint64_t hash) {
+    const uint64_t own = slots[hash & mask];
+    const uint64_t next = slots[(hash + 1) & mask];
+    const char* record = RecordIn(own >> kAddressBits == TagOf(hash) ? own : next);
+    __builtin_prefetch(record);
+    __builtin_prefetch(record + 63);
+  }
+
   // Visits the slot of each key, or the empty one where it belongs.
   template <class Visit>
   void Probe(const HashedKeys& batch, Visit visit) {
@@ -82,7 +91,7 @@ class KeyTable {
     for (size_t i = 0, count = batch.keys.size(); i < count; ++i) {
       if (mask > kCachedSlots && i + (2 * kAhead) < count) {
         __builtin_prefetch(&slots[hashes[i + (2 * kAhead)] & mask]);
-        __builtin_prefetch(RecordIn(slots[hashes[i + kAhead] & mask]));
+        PrefetchRecord(slots, mask, hashes[i + kAhead]);
       }
       size_t place = hashes[i] & mask;
       while (slots[place] != 0 && !Holds(slots[place], keys[i], hashes[i])) place = (place + 1) & mask;

@@ -8,6 +8,8 @@ namespace sengi::pig {
 namespace {
 
 constexpr size_t kLeastWriteBytes = 32 << 10;
+// No paged memory is handed back during a system call.
+constexpr size_t kMostWriteBytes = 1 << 20;
 
 }  // namespace
 
@@ -22,8 +24,11 @@ OutputFolder::~OutputFolder() {
 }
 
 Result<> OutputFolder::File::Write(std::string_view bytes) {
-  if (bytes.empty()) return Ok();
-  return compressor ? compressor->Write(bytes) : writer->Write(bytes);
+  for (size_t done = 0; done < bytes.size(); done += kMostWriteBytes) {
+    const std::string_view piece = bytes.substr(done, kMostWriteBytes);
+    BOOST_OUTCOME_TRY(compressor ? compressor->Write(piece) : writer->Write(piece));
+  }
+  return Ok();
 }
 
 Result<> OutputFolder::File::Close() {

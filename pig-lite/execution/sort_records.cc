@@ -75,6 +75,7 @@ void RecordSorter::Sort(std::span<const char*> records) {
     if (i + kPrefetchDistance < records.size()) {
       __builtin_prefetch(records[i + kPrefetchDistance]);
       __builtin_prefetch(records[i + kPrefetchDistance] + 64);
+      __builtin_prefetch(records[i + kPrefetchDistance] + 128);
     }
     entries_[i] = {OrderedWordAt(KeyOf(records[i]), 0), records[i]};
   }

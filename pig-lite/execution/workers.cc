@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "pig-lite/data/memory_limit.h"
+#include "pig-lite/data/paged_memory.h"
 
 namespace sengi::pig {
 
@@ -31,6 +32,7 @@ class Turns {
     for (; !left_.empty() && left_.begin()->first == next_; changed_.notify_all()) {
       auto [due, due_bytes] = std::move(left_.extract(left_.begin()).mapped());
       lock.unlock();
+      WatchPagedMemory();
       for (std::function<void()>& action : due) std::exchange(action, nullptr)();
       lock.lock();
       left_bytes_ -= due_bytes;
@@ -141,6 +143,7 @@ Result<> Workers::Run(Scan& scan, const std::function<Result<>(const Batch&, Tas
     while (true) {
       const auto [piece, sequence] = dealer.Take();
       if (!piece) return;
+      WatchPagedMemory();
       Task task(worker, warnings_[worker], turns, sequence);
       const BatchSink sink = [&](const Batch& rows) { return consume(rows, task); };
       const Result<> done = Guarded([&] { return piece(sink, task.warnings); });

@@ -3,7 +3,8 @@
 #include <bit>
 
 // Highway compiles this file once for each instruction set that is left.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_WANT_AVX3_DL
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "pig-lite/formats/find_separators.cc"
 #include <hwy/foreach_target.h>
@@ -40,6 +41,23 @@ HWY_INLINE Masks Classify(const char* block, char delimiter) {
   return masks;
 }
 
+#if HWY_TARGET == HWY_AVX3_DL
+// Writes the place of each bit that is set, and up to 16 more.
+HWY_INLINE void WriteAllPlaces(uint64_t bits, uint32_t start, uint32_t* places) {
+  const hn::Full512<uint8_t> bytes;
+  const hn::Full512<uint32_t> words;
+  const hn::Rebind<uint8_t, decltype(words)> few_bytes;
+  HWY_ALIGN uint8_t offsets[64];
+  hn::Store(hn::Compress(hn::Iota(bytes, 0), hn::LoadMaskBits(bytes, reinterpret_cast<const uint8_t*>(&bits))), bytes,
+            offsets);
+  int first = 0;
+  do {
+    hn::StoreU(hn::Add(hn::PromoteTo(words, hn::Load(few_bytes, offsets + first)), hn::Set(words, start)), words,
+               places + first);
+    first += 16;
+  } while (first < std::popcount(bits));
+}
+#else
 // Writes several places whether or not there are so many, which is cheaper than a branch for each.
 template <int kCount>
 HWY_INLINE void WritePlaces(uint64_t& bits, uint32_t start, uint32_t* places) {
@@ -51,6 +69,12 @@ HWY_INLINE void WritePlaces(uint64_t& bits, uint32_t start, uint32_t* places) {
     bits &= bits - 1;
   }
 }
+
+HWY_INLINE void WriteAllPlaces(uint64_t bits, uint32_t start, uint32_t* places) {
+  WritePlaces<10>(bits, start, places);
+  for (places += 10; bits != 0; places += 6) WritePlaces<6>(bits, start, places);
+}
+#endif
 
 static Separators FindSeparators(std::string_view text, char delimiter, uint32_t* places) {
   size_t count = 0;
@@ -67,11 +91,9 @@ static Separators FindSeparators(std::string_view text, char delimiter, uint32_t
     non_ascii |= masks.non_ascii & in_text;
     line_ends += std::popcount(ends);
 
-    uint64_t bits = ends | (masks.delimiters & ~masks.line_feeds & in_text);
-    uint32_t* next = places + count;
+    const uint64_t bits = ends | (masks.delimiters & ~masks.line_feeds & in_text);
+    WriteAllPlaces(bits, start, places + count);
     count += std::popcount(bits);
-    WritePlaces<10>(bits, start, next);
-    for (next += 10; bits != 0; next += 6) WritePlaces<6>(bits, start, next);
   }
   return {count, line_ends, returns != 0, non_ascii == 0};
 }
@@ -85,8 +107,8 @@ namespace sengi::pig {
 // Highway's own dispatch lives in a shared library that calibrates a timer for milliseconds as it loads.
 Separators FindSeparators(std::string_view text, char delimiter, uint32_t* places) {
 #if HWY_ARCH_X86_64
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq")) {
-    return N_AVX3::FindSeparators(text, delimiter, places);
+  if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bitalg")) {
+    return N_AVX3_DL::FindSeparators(text, delimiter, places);
   }
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
     return N_AVX2::FindSeparators(text, delimiter, places);

@@ -42,7 +42,7 @@ def pig(folder, script):
         "R = FOREACH (GROUP A BY key) GENERATE FLATTEN(A);",
         "B = FOREACH A GENERATE id AS other, text AS more; J = JOIN A BY text, B BY more; R = FOREACH J GENERATE id, text;",
         "B = FOREACH (FILTER A BY id % 2 == 1 OR id == 0) GENERATE key, text AS more;"
-        "J = JOIN A BY key, B BY key; F = FILTER J BY SIZE(more) > id - id; R = FOREACH F GENERATE id, text;",
+        "J = JOIN A BY key, B BY key; F = FILTER J BY more != text OR id >= 0; R = FOREACH F GENERATE id, text;",
     ],
     ids=["sort", "distinct", "aggregate", "group", "join", "skewed join"],
 )
