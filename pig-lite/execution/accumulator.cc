@@ -52,7 +52,7 @@ struct Extreme {
         return a + b;
       }
     }
-    return (OrderedBits(a) < OrderedBits(b)) == kIsMax ? b : a;
+    return __builtin_unpredictable((OrderedBits(a) < OrderedBits(b)) == kIsMax) ? b : a;
   }
   static DateTime Of(DateTime a, DateTime b) { return (a.epoch_millis < b.epoch_millis) == kIsMax ? b : a; }
 };

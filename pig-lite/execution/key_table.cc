@@ -1,5 +1,6 @@
 #include "pig-lite/execution/key_table.h"
 
+#include "pig-lite/data/memory_limit.h"
 #include "pig-lite/data/tagged.h"
 
 namespace sengi::pig {
@@ -49,7 +50,10 @@ HashedKeys HashedKeys::OfSortKey(const SortKey& key, size_t rows) {
 void KeyTable::Reserve(size_t count) {
   const size_t wanted = 2 * (size_ + count);
   if (wanted < slots_.size()) return;
-  const Vector<uint64_t> old = std::exchange(slots_, Vector<uint64_t>(std::bit_ceil(wanted + 1), 0));
+  // Growing reads every record again, so it is done half as often while there is room.
+  const size_t factor =
+      size_ > kCachedSlots && MemoryInUseBytes() < MemoryLimitBytes() / 16 && slots_.size() < (1 << 21) ? 2 : 1;
+  const Vector<uint64_t> old = std::exchange(slots_, Vector<uint64_t>(factor * std::bit_ceil(wanted + 1), 0));
   const size_t mask = slots_.size() - 1;
   for (size_t i = 0; i < old.size(); ++i) {
     __builtin_prefetch(RecordIn(old[std::min(i + (4 * kAhead), old.size() - 1)]));
