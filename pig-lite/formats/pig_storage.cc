@@ -56,27 +56,34 @@ std::string Spelling(char delimiter) {
   return delimiter < ' ' ? fmt::format("\\u{:04x}", static_cast<uint8_t>(delimiter)) : std::string(1, delimiter);
 }
 
-// Apache Pig would put each whole line in the first field, and say nothing.
-Result<> CheckDelimiter(const Lines& lines, char delimiter, size_t fields, std::string_view file) {
+// Apache Pig would put each whole line in the first field, and say nothing. If the delimiter does occur, as decimal
+// commas do, the rows are split as Apache's are, with a warning.
+Result<> CheckDelimiter(const Lines& lines, char delimiter, size_t fields, std::string_view file, Warnings& warnings) {
   constexpr size_t kSampleLines = 20;
   std::vector<std::string_view> sample;
   for (std::string_view rest = lines.text; !rest.empty() && sample.size() < kSampleLines;) {
-    const std::string_view line = TakeLine(rest, lines.record_delimiter);
-    if (line.find(delimiter) != std::string_view::npos) return Ok();
-    if (!line.empty()) sample.push_back(line);
+    if (const std::string_view line = TakeLine(rest, lines.record_delimiter); !line.empty()) sample.push_back(line);
   }
-  for (const char other : std::string_view(",;\t|\x01")) {
+  const auto fits = [&](char separator) {
     const size_t fitting = std::ranges::count_if(sample, [&](std::string_view line) {
-      return static_cast<size_t>(std::ranges::count(line, other)) + 1 == fields;
+      return static_cast<size_t>(std::ranges::count(line, separator)) + 1 == fields;
     });
-    if (fitting * 2 <= sample.size()) continue;
-    return Fail(
-        Errc::kInvalidArgument,
-        "{0} is separated by '{1}', not by '{2}': its first lines have no '{2}', and '{1}' gives the {3} fields "
-        "of the schema. Load it USING PigStorage('{1}')",
-        Printable(file), Spelling(other), Spelling(delimiter), fields);
+    return fitting * 2 > sample.size();
+  };
+  constexpr std::string_view kCommonSeparators = ",;\t|\x01";
+  const char* other = std::ranges::find_if(kCommonSeparators, fits);
+  if (fits(delimiter) || other == kCommonSeparators.end()) return Ok();
+  if (std::ranges::any_of(sample,
+                          [&](std::string_view line) { return line.find(delimiter) != std::string_view::npos; })) {
+    warnings.Add(fmt::format("a file's lines fit the schema when split at '{}', not at '{}'", Spelling(*other),
+                             Spelling(delimiter)),
+                 sample[0], "another delimiter");
+    return Ok();
   }
-  return Ok();
+  return Fail(Errc::kInvalidArgument,
+              "{0} is separated by '{1}', not by '{2}': its first lines have no '{2}', and '{1}' gives the {3} fields "
+              "of the schema. Load it USING PigStorage('{1}')",
+              Printable(file), Spelling(*other), Spelling(delimiter), fields);
 }
 
 std::string RecordDelimiter(const Environment& environment) {
@@ -110,9 +117,9 @@ class PigStorageLoader : public Loader {
       }
     }
     const auto parse = [own, tag, delimiter = options_.delimiter, name = file.name](
-                           const Lines& lines, const BatchSink& sink, Warnings& /*warnings*/) -> Result<> {
+                           const Lines& lines, const BatchSink& sink, Warnings& warnings) -> Result<> {
       if (lines.starts_file && own.schema && own.schema->size() > 1) {
-        BOOST_OUTCOME_TRY(CheckDelimiter(lines, delimiter, own.schema->size(), name));
+        BOOST_OUTCOME_TRY(CheckDelimiter(lines, delimiter, own.schema->size(), name, warnings));
       }
       if (!tag) return SplitFields(lines, delimiter, own, sink);
       return SplitFields(lines, delimiter, own, [&](const Batch& rows) {

@@ -66,6 +66,13 @@ def test_an_unreadable_input_fails_and_leaves_nothing(site, data, message):
     assert set(site.folder.iterdir()) == before
 
 
+def test_semicolons_with_decimal_commas_are_split_as_asked_but_not_silently(site):
+    (site.folder / "in").write_text("a;1;2,5\nb;2;3,5\n")
+    outcome = pig(site, f"{LOAD} DUMP A;")
+    assert outcome.lines == ["(a;1;2,5,)", "(b;2;3,5,)"]
+    assert "fit the schema when split at ';'" in outcome.err
+
+
 def test_a_failure_ends_only_the_stores_that_depend_on_it(site):
     (site.folder / "in").write_text("a,1,1\n" * 200_000 + "b,0,1\n")
     before = set(site.folder.iterdir())
