@@ -103,7 +103,28 @@ def write_inputs(folder: Path, size_bytes: int) -> None:
     """The same files each time: 25 countries, 2,000 products, 8,000 words and four sales for each customer."""
     rows = size_bytes // ROW_BYTES
     customers = max(rows // ROWS_PER_CUSTOMER, 1)
-    syllables = "ba de fi go hu ja ka le mo nu pa qui ro sa te ur vi wo xe zu".split()
+    syllables = [
+        "ba",
+        "de",
+        "fi",
+        "go",
+        "hu",
+        "ja",
+        "ka",
+        "le",
+        "mo",
+        "nu",
+        "pa",
+        "qui",
+        "ro",
+        "sa",
+        "te",
+        "ur",
+        "vi",
+        "wo",
+        "xe",
+        "zu",
+    ]
     words = [a + b + c for a in syllables for b in syllables for c in syllables]
     note = " || ' ' || ".join(f"words[1 + (hash(i || 'w{n}') % {len(words)})::INT]" for n in range(4))
     queries = {

@@ -75,7 +75,9 @@ def compare(folder: Path, size: str, size_bytes: int, runs: int) -> Iterator[Fig
     for peer in PEERS:
         yield Figure(f"Pig, {size}: geometric mean", "s", means["Sengi"], means[peer], peer, least_ratio=2)
     local = means["Sengi"]
-    yield Figure(f"Pig on the cluster, {size}: geometric mean", "s", means["cluster"], local, "local", limit=1.5 * local)
+    yield Figure(
+        f"Pig on the cluster, {size}: geometric mean", "s", means["cluster"], local, "local", limit=1.5 * local
+    )
 
 
 def run(folder: Path) -> Iterator[Figure]:

@@ -4,6 +4,7 @@ import random
 from collections import Counter, defaultdict
 
 import pytest
+
 from support.site import Site
 
 ROWS = 300_000

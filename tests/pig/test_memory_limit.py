@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+
 from support.commands import run
 from support.paths import HOME
 
@@ -40,7 +41,8 @@ def pig(folder, script):
         "R = DISTINCT A;",
         "R = FOREACH (GROUP A BY text) GENERATE MIN(A.id), group AS text;",
         "R = FOREACH (GROUP A BY key) GENERATE FLATTEN(A);",
-        "B = FOREACH A GENERATE id AS other, text AS more; J = JOIN A BY text, B BY more; R = FOREACH J GENERATE id, text;",
+        "B = FOREACH A GENERATE id AS other, text AS more;"
+        "J = JOIN A BY text, B BY more; R = FOREACH J GENERATE id, text;",
         "B = FOREACH (FILTER A BY id % 2 == 1 OR id == 0) GENERATE key, text AS more;"
         "J = JOIN A BY key, B BY key; F = FILTER J BY more != text OR id >= 0; R = FOREACH F GENERATE id, text;",
     ],

@@ -7,6 +7,7 @@ import subprocess
 import time
 
 import pytest
+
 from support.paths import HOME
 
 LOAD = "A = LOAD 'in' USING PigStorage(',') AS (name:chararray, n:int, x:double);"
