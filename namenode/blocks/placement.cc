@@ -58,14 +58,17 @@ NodeList Placement::Choose(const Request& request) {
 std::string Placement::Explain(const Request& request) const {
   int running = 0;
   int full = 0;
+  int failing = 0;
   for (const auto& node : nodes_.all()) {
     if (!node->TakesBlocks()) continue;
     ++running;
-    full += node->load.remaining_bytes() == 0 ? 1 : 0;
+    if (node->load.remaining_bytes() == 0) ++(node->load.failed_folders() > 0 ? failing : full);
   }
-  return fmt::format("There are {} datanode(s) running and {} node(s) are excluded in this operation.{}", running,
-                     request.excluded.size(),
-                     full == 0 ? "" : fmt::format(" The disk is full on {} of them: no space left on device.", full));
+  return fmt::format(
+      "There are {} datanode(s) running and {} node(s) are excluded in this operation.{}{}", running,
+      request.excluded.size(),
+      full == 0 ? "" : fmt::format(" The disk is full on {} of them: no space left on device.", full),
+      failing == 0 ? "" : fmt::format(" A data folder has failed on {} of them: see their logs.", failing));
 }
 
 DataNode* Placement::ChooseSurplus(const NodeList& holders) {

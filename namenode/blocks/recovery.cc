@@ -7,9 +7,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// After the first of these, a phase goes on with those who have answered. After the second it starts afresh.
+// After this a phase goes on with those who have answered. If none has, it starts afresh, and waits longer each time:
+// the command may have failed, or the disk may be slow.
 constexpr Duration kPatienceForAll = 3s;
-constexpr Duration kPatienceForAny = 30s;
+constexpr Duration kMostExtraPatience = 60s;
 constexpr Duration kRetryDelay = 500ms;
 // After a start, DataNodes get this long to come back before their replicas are left out.
 constexpr Duration kPatienceAtStart = 3s;
@@ -87,10 +88,14 @@ std::optional<Inode> Recovery::Advance(const Inode& file, Attempt& attempt) {
 bool Recovery::IsWaitingFor(const Attempt& attempt, size_t answered) const {
   const size_t reachable = std::ranges::count_if(
       attempt.asked, [this](NodeNumber number) { return nodes_.ByNumber(number)->IsReachable(); });
-  return answered < reachable && uptime_.Now() < attempt.deadline + (answered == 0 ? kPatienceForAny : 0s);
+  return answered < reachable && uptime_.Now() < attempt.deadline + (answered == 0 ? attempt.extra_patience : 0s);
 }
 
-void Recovery::RetryLater(Attempt& attempt) const { attempt = {.deadline = uptime_.Now() + kRetryDelay}; }
+void Recovery::RetryLater(Attempt& attempt) const {
+  const Duration more = attempt.phase == Attempt::Phase::kIdle ? 0s : attempt.extra_patience / 2 + kRetryDelay;
+  attempt = {.deadline = uptime_.Now() + kRetryDelay,
+             .extra_patience = std::min(kMostExtraPatience, attempt.extra_patience + more)};
+}
 
 void Recovery::Freeze(const Inode& file, Attempt& attempt) {
   NodeNumbers reachable;
@@ -100,6 +105,7 @@ void Recovery::Freeze(const Inode& file, Attempt& attempt) {
   if (reachable.empty()) return RetryLater(attempt);
   attempt = {.phase = Attempt::Phase::kFreezing,
              .deadline = uptime_.Now() + kPatienceForAll,
+             .extra_patience = attempt.extra_patience,
              .stamp = history_.Next(History::Counter::kStamp),
              .asked = reachable};
   for (const NodeNumber number : attempt.asked) {

@@ -31,6 +31,7 @@ class Recovery {
 
     Phase phase = Phase::kIdle;
     Duration deadline{};
+    Duration extra_patience{};
     uint64_t stamp = 0;
     NodeNumbers asked;
     std::vector<FrozenAnswer> answers;

@@ -75,6 +75,18 @@ TEST_F(RecoveryTest, ARecoveryWaitsForItsDataNodeAndOutlivesARestart) {
   EXPECT_EQ(nn.Locate("/f").filelength(), 5);
 }
 
+TEST_F(RecoveryTest, ACommandThatGetsNoAnswerIsGivenAgain) {
+  Start({{"dfs.namenode.lease-hard-limit-sec", "1"}});
+  SimulatedDataNode& node = nn.AddDataNode();
+  ASSERT_TRUE(nn.Create("/f"));
+  const Block block = BlockOf(nn.AddBlock("/f").value(), 5);
+  nn.Pass(2s);
+  ASSERT_EQ(nn.CommandsFor(node).freezes_size(), 1);
+  nn.Pass(4s);
+  TakePart(nn, node, block);
+  EXPECT_EQ(nn.Locate("/f").filelength(), 5);
+}
+
 RC_GTEST_PROP(RecoveryPlan, KeepsEveryAcknowledgedByteOnEveryNodeThatItKeeps, ()) {
   const uint64_t acknowledged = *rc::gen::inRange<uint64_t>(1, 50);
   const Block block{1, 10, *rc::gen::inRange<uint64_t>(0, acknowledged + 1)};

@@ -179,6 +179,9 @@ TEST_F(RepairTest, AFullClusterSaysSo) {
   nn.Pass(1s);
   ASSERT_TRUE(nn.Create("/f"));
   EXPECT_NE(nn.AddBlock("/f").error().detail.find("The disk is full on 1"), std::string::npos);
+  nn.nodes[0].registration.mutable_load()->set_failed_folders(1);
+  nn.Pass(1s);
+  EXPECT_EQ(nn.AddBlock("/f").error().detail.find("is full"), std::string::npos);
 }
 
 TEST_F(RepairTest, ADataNodeNeedsTheSecretAndAnUnusedUuid) {
