@@ -99,6 +99,11 @@ JOBS = {
 }
 
 
+def write_query(query: str, output: Path) -> None:
+    duckdb = importlib.import_module("duckdb")
+    duckdb.execute(f"SET enable_progress_bar = false; COPY ({query}) TO '{output}' (HEADER false)")
+
+
 def write_inputs(folder: Path, size_bytes: int) -> None:
     """The same files each time: 25 countries, 2,000 products, 8,000 words and four sales for each customer."""
     rows = size_bytes // ROW_BYTES
@@ -134,7 +139,7 @@ def write_inputs(folder: Path, size_bytes: int) -> None:
         "customers": f"SELECT i, 'customer' || i, 's' || i % 7 FROM range({customers}) t(i) ORDER BY hash(i)",
     }
     for name, query in queries.items():
-        importlib.import_module("duckdb").execute(f"COPY ({query}) TO '{folder}/{name}.csv' (HEADER false)")
+        write_query(query, folder / f"{name}.csv")
 
 
 def pig_script(job: Job, folder: Path | str, output: Path | str) -> str:
@@ -152,8 +157,7 @@ def run_duckdb(job: Job, folder: Path, output: Path) -> None:
         f"columns={ {field: types[kind] for field, kind in fields.items()} }))"
         for name, fields in TABLES.items()
     ]
-    query = f"COPY (WITH {', '.join(tables)} {job.sql}) TO '{output}' (HEADER false)"
-    importlib.import_module("duckdb").execute(query)
+    write_query(f"WITH {', '.join(tables)} {job.sql}", output)
 
 
 def run_polars(job: Job, folder: Path, output: Path) -> None:

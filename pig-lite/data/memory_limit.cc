@@ -87,9 +87,8 @@ void SetMemoryLimit(size_t new_limit_bytes, std::filesystem::path spill_folder) 
   limit_bytes = new_limit_bytes;
   MutableSpillFolder() = std::move(spill_folder);
   // Otherwise malloc returns each batch's memory to the kernel, and the next batch faults it in again.
-  mallopt(M_MMAP_THRESHOLD, 2 * kLeastMappedBytes);  // NOLINT(concurrency-mt-unsafe)
-  mallopt(M_TRIM_THRESHOLD,                          // NOLINT(concurrency-mt-unsafe)
-          static_cast<int>(std::min(new_limit_bytes / 16, size_t{64} << 20)));
+  mallopt(M_MMAP_THRESHOLD, 2 * kLeastMappedBytes);
+  mallopt(M_TRIM_THRESHOLD, static_cast<int>(std::min(new_limit_bytes / 16, size_t{64} << 20)));
 }
 
 size_t MemoryLimitBytes() { return limit_bytes; }

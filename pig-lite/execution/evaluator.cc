@@ -89,7 +89,7 @@ Result<Column> Evaluator::Evaluate(const ExpressionPtr& expression) {
   } else {
     BOOST_OUTCOME_TRY(column, Compute(*expression));
   }
-  if (expression.use_count() > 1) shared_.emplace_back(expression.get(), column);
+  if (expression.use_count() > 1 && expression->op != Op::kConstant) shared_.emplace_back(expression.get(), column);
   return column;
 }
 

@@ -99,7 +99,7 @@ std::string Summary(const Node& node) {
                                                 "Rank",  "TopFilter", "Partition", "Scalar",    "Store"};
   std::string line(kKinds[static_cast<size_t>(node.kind)]);
   if (node.load) line += " " + Printable(node.load->location);
-  if (node.store) line += " " + Printable(node.store->folder.ToUri().ToString());
+  if (node.store) line += node.store->print ? " on the screen" : " " + Printable(node.store->folder.ToUri().ToString());
   if (!node.text.empty()) line += " " + Printable(node.text);
   if (node.kind == NodeKind::kTopFilter || node.kind == NodeKind::kPartition) line += fmt::format(" {}", node.count);
   if (!node.expressions.empty()) Append(node.expressions, ", ", line += ' ');
