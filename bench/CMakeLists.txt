@@ -9,3 +9,4 @@ add_executable(benchmarks)
 target_link_libraries(benchmarks PRIVATE benchmarks_objects benchmark::benchmark_main)
 
 add_subdirectory(namenode_load)
+add_subdirectory(client_load)
