@@ -10,7 +10,7 @@ build_packages=(
   libgmp-dev libhwy-dev libicu-dev libisal-dev liblz4-dev libpcre2-dev libprotobuf-dev libpugixml-dev librocksdb-dev
   libsnappy-dev libspdlog-dev libssl-dev libzstd-dev zlib1g-dev
   libboost-json1.81-dev libboost-url1.81-dev libfuse3-dev python3-lib2to3
-  libbenchmark-dev libgtest-dev librapidcheck-dev
+  libbenchmark-dev libclang-rt-19-dev libgtest-dev librapidcheck-dev
 )
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
