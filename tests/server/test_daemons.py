@@ -1,11 +1,13 @@
 """What both daemons do about their process, their settings and unwelcome callers."""
 
+import hmac
 import os
 import random
 import resource
 import signal
 import socket
 import struct
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -64,6 +66,33 @@ def test_another_local_user_cannot_act_as_the_owner(cluster):
         owner.sendall(mkdirs_as(b"hdfs", b"/allowed"))
         owner.recv(1000)
     assert cluster.fs("-ls", "-C", "/").lines == ["/allowed"]
+
+
+def test_a_block_is_read_only_with_a_genuine_token_that_is_still_valid(cluster):
+    cluster.fs("-put", "-", "/file", stdin=bytes(100_000))
+    datanode = cluster.datanodes[0]
+    block_id = int(next(datanode.data_dir.rglob("*.meta")).name.split("_")[1])
+    cluster_id = (datanode.data_dir / "VERSION").read_bytes().partition(b"clusterID=")[2].split()[0]
+    secret = next(cluster.folder.rglob("cluster.secret")).read_bytes().strip()
+
+    def token(secret, seconds_left):
+        identifier = struct.pack(">BBQQ", 1, 1, block_id, int(1000 * (time.time() + seconds_left)))
+        key = hmac.digest(secret, b"block tokens" + cluster_id, "sha256")
+        fields = [identifier, hmac.digest(key, identifier, "sha256"), b"", b""]
+        return text_field(2, b"".join(text_field(number, value) for number, value in enumerate(fields, 1)))
+
+    def status_of_read(token):
+        varint_id = bytes(block_id >> shift & 0x7F | 0x80 for shift in range(0, 63, 7)) + b"\0"
+        block = text_field(1, text_field(1, b"") + b"\x10" + varint_id + b"\x18\x00")
+        request = text_field(1, text_field(1, block + token) + text_field(2, b"")) + b"\x10\x00\x18\x01"
+        with socket.create_connection(("127.0.0.1", datanode.port)) as reader:
+            reader.sendall(b"\x00\x1cQ" + bytes([len(request)]) + request)
+            return reader.recv(3, socket.MSG_WAITALL)[2]
+
+    success, error_access_token = 0, 5
+    assert status_of_read(token(secret, 600)) == success
+    for bad in (b"", token(secret, -600), token(b"a guess", 600)):
+        assert status_of_read(bad) == error_access_token
 
 
 def test_a_datanode_with_another_secret_is_refused(cluster, tmp_path):
