@@ -1,5 +1,7 @@
 #include "datanode/cluster/command_runner.h"
 
+#include <thread>
+
 #include "datanode/cluster/namespace_backup.h"
 #include "datanode/transfer/ops.h"
 #include "server/log.h"
@@ -10,6 +12,8 @@ namespace {
 
 constexpr size_t kRecoveryThreads = 8;
 constexpr size_t kCopyThreads = 8;
+constexpr int kFinalizeAttempts = 25;
+constexpr std::chrono::milliseconds kFinalizePause{200};
 
 void LogFailure(std::string_view action, uint64_t block_id, const Result<>& result) {
   if (!result) server::LogWarning("Cannot {} blk_{}: {}", action, block_id, result.error().Message());
@@ -33,12 +37,7 @@ void CommandRunner::Start(const cluster::AwaitCommandsResponse& commands,
     });
   }
   for (const cluster::FinalizeReplica& finalize : commands.finalizes()) {
-    submit(recoveries_,
-           [this, id = finalize.block_id(), stamp = finalize.recovery_stamp(), length = finalize.length()] {
-             const Result<> finalized = parts_.store.FinalizeFrozen(id, stamp, length);
-             LogFailure("recover", id, finalized);
-             if (!finalized) parts_.transfers.on_failure(id, finalized.error());
-           });
+    submit(recoveries_, [this, finalize, session] { Finalize(finalize, *session); });
   }
   for (const cluster::DeleteReplica& command : commands.deletes()) {
     submit(deletions_, [this, command] { Delete(command); });
@@ -46,6 +45,20 @@ void CommandRunner::Start(const cluster::AwaitCommandsResponse& commands,
   for (const cluster::CopyReplica& command : commands.copies()) submit(copies_, [this, command] { Copy(command); });
   for (const uint64_t id : commands.verify_block_ids()) parts_.verify_soon(id);
   if (commands.store_backup()) submit(backups_, [this, session] { StoreBackup(*session); });
+}
+
+// The NameNode hears only of success, and is slow to ask again, so a passing lack of descriptors is waited out here.
+void CommandRunner::Finalize(const cluster::FinalizeReplica& command, wire::RpcConnection& session) {
+  for (int attempt = 1;; ++attempt) {
+    const Result<> finalized =
+        parts_.store.FinalizeFrozen(command.block_id(), command.recovery_stamp(), command.length());
+    if (finalized) return;
+    if (finalized.error().code != Errc::kIo || attempt == kFinalizeAttempts || session.IsBroken()) {
+      LogFailure("recover", command.block_id(), finalized);
+      return parts_.transfers.on_failure(command.block_id(), finalized.error());
+    }
+    std::this_thread::sleep_for(kFinalizePause);
+  }
 }
 
 void CommandRunner::Delete(const cluster::DeleteReplica& command) {

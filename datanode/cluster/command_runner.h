@@ -10,6 +10,7 @@ namespace sengi::cluster {
 class AwaitCommandsResponse;
 class CopyReplica;
 class DeleteReplica;
+class FinalizeReplica;
 }  // namespace sengi::cluster
 
 namespace sengi::datanode {
@@ -24,6 +25,7 @@ class CommandRunner {
   void Start(const cluster::AwaitCommandsResponse& commands, const std::shared_ptr<wire::RpcConnection>& session);
 
  private:
+  void Finalize(const cluster::FinalizeReplica& command, wire::RpcConnection& session);
   void Delete(const cluster::DeleteReplica& command);
   void Copy(const cluster::CopyReplica& command);
   void StoreBackup(wire::RpcConnection& session);

@@ -150,13 +150,17 @@ Result<PlainFile> BlockFiles::Open(const Replica& replica, int flags) {
 
 Result<> BlockFiles::SyncName(const Replica& replica) { return disk_.SyncDirectory(DataPath(replica).parent_path()); }
 
+Result<Descriptor> BlockFiles::OpenDirectoryOf(const Replica& replica) {
+  BOOST_OUTCOME_TRY(EnsureDirectoryOf(replica));
+  return OpenFile(DataPath(replica).parent_path(), O_RDONLY | O_DIRECTORY);
+}
+
 Result<> BlockFiles::SyncAsFound(const Replica& replica) {
   BOOST_OUTCOME_TRY(PlainFile file, Open(replica, O_RDWR));
   return file.Cut({replica.length, replica.tail_crc});
 }
 
 Result<> BlockFiles::Rename(const Replica& from, const Replica& to) {
-  BOOST_OUTCOME_TRY(EnsureDirectoryOf(to));
   BOOST_OUTCOME_TRY(MoveFile(DataPath(from), DataPath(to)));
   return MoveFile(ChecksumPath(from), ChecksumPath(to));
 }

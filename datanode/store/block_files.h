@@ -25,9 +25,12 @@ class BlockFiles {
   Result<PlainFile> Create(const Replica& replica);
   Result<PlainFile> Open(const Replica& replica, int flags);
   Result<> SyncName(const Replica& replica);
+  // The same in two steps, for a caller to whom a failed sync means more than a lack of descriptors.
+  Result<Descriptor> OpenDirectoryOf(const Replica& replica);
+  Result<> SyncNames(const Descriptor& directory) { return disk_.SyncOpenDirectory(directory.get()); }
   // Makes an open replica that Load() found durable.
   Result<> SyncAsFound(const Replica& replica);
-  // Gives the files of `from` the names of `to`. SyncName makes that durable.
+  // Gives the files of `from` the names of `to`, whose directory has been opened. That is not durable yet.
   Result<> Rename(const Replica& from, const Replica& to);
   Result<> Remove(const Replica& replica);
 

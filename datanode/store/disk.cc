@@ -1,5 +1,6 @@
 #include "datanode/store/disk.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/uio.h>
@@ -32,7 +33,14 @@ Result<> Disk::Write(int file, uint64_t offset, std::initializer_list<std::strin
 
 Result<> Disk::Sync(int file) { return ::fdatasync(file) == 0 ? Ok() : ErrorFromErrno(errno, "Cannot sync"); }
 
-Result<> Disk::SyncDirectory(const std::filesystem::path& directory) { return sengi::SyncDirectory(directory); }
+Result<> Disk::SyncOpenDirectory(int directory) {
+  return ::fsync(directory) == 0 ? Ok() : ErrorFromErrno(errno, "Cannot sync a directory");
+}
+
+Result<> Disk::SyncDirectory(const std::filesystem::path& directory) {
+  BOOST_OUTCOME_TRY(const Descriptor opened, OpenFile(directory, O_RDONLY | O_DIRECTORY));
+  return SyncOpenDirectory(opened.get());
+}
 
 Result<DiskSpace> Disk::Space(const std::filesystem::path& directory) {
   constexpr fsfilcnt_t kSpareInodes = 8;

@@ -30,7 +30,8 @@ class Disk {
   virtual Result<> Write(int file, uint64_t offset, std::initializer_list<std::string_view> pieces);
   // After a failure the kernel may have dropped the bytes, so a second attempt proves nothing.
   virtual Result<> Sync(int file);
-  virtual Result<> SyncDirectory(const std::filesystem::path& directory);
+  virtual Result<> SyncOpenDirectory(int directory);
+  Result<> SyncDirectory(const std::filesystem::path& directory);
   virtual Result<DiskSpace> Space(const std::filesystem::path& directory);
 };
 

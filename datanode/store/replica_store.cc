@@ -128,7 +128,9 @@ std::optional<Replica> ReplicaStore::Freeze(uint64_t id, uint64_t recovery_stamp
 Result<> ReplicaStore::FinalizeFrozen(uint64_t id, uint64_t recovery_stamp, uint64_t length) {
   const BlockLock lock(table_, id);
   BOOST_OUTCOME_TRY(Replica replica, table_.Require(id, 0));
-  if (table_.FreezeStampOf(id) != recovery_stamp || replica.stamp >= recovery_stamp || replica.length < length) {
+  // An attempt that failed may have got as far as the stamp.
+  const bool is_past = replica.stamp > recovery_stamp || (replica.stamp == recovery_stamp && replica.is_finalized());
+  if (table_.FreezeStampOf(id) != recovery_stamp || is_past || replica.length < length) {
     return Fail(Errc::kInvalidArgument, "The recovery of blk_{} to stamp {} and {} bytes is out of date", id,
                 recovery_stamp, length);
   }

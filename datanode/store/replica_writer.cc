@@ -166,10 +166,11 @@ Result<> ReplicaWriter::TakeOverLocked(uint64_t stamp, uint64_t length) {
 }
 
 Result<> ReplicaWriter::RenamePlain(const Replica& renamed) {
+  BOOST_OUTCOME_TRY(const Descriptor directory, replica_.folder->files().OpenDirectoryOf(renamed));
   BOOST_OUTCOME_TRY(replica_.folder->files().Rename(replica_, renamed));
   replica_ = renamed;
   has_durable_name_ = true;
-  return FailReplicaIf(replica_.folder->files().SyncName(replica_));
+  return FailReplicaIf(replica_.folder->files().SyncNames(directory));
 }
 
 // What a failed sync was to write may be lost although it still reads well, and a second sync would succeed.
@@ -193,8 +194,7 @@ Result<> ReplicaWriter::SyncLocked() {
   has_durable_bytes_ = true;
   if (!file_) return replica_.folder->log().Sync(replica_);
   BOOST_OUTCOME_TRY(SyncPlain());
-  if (std::exchange(has_durable_name_, true)) return Ok();
-  return FailReplicaIf(replica_.folder->files().SyncName(replica_));
+  return has_durable_name_ ? Ok() : RenamePlain(replica_);
 }
 
 Result<> ReplicaWriter::Acknowledge(uint64_t length) {

@@ -28,6 +28,7 @@ Result<> PipelineStage::Run() {
   Result<> streamed = Stream();
   if (streamed) return streamed;
   std::ignore = FlushAcks();
+  if (has_stalled_) failure_below_.clear_reply();
   const bool is_own_fault = failure_below_.reply().empty();
   const int64_t seqno = unacked_.empty() ? wire::kUnknownSeqno : unacked_.front().seqno;
   wire::PipelineAckProto ack = AckAbove(seqno == wire::kHeartbeatSeqno ? wire::kUnknownSeqno : seqno,
@@ -70,7 +71,9 @@ Result<> PipelineStage::TakePacket() {
   const bool was_idle = unacked_.empty();
   unacked_.push_back({packet.header.seqno, is_heartbeat ? 0 : packet.header.offset + packet.header.data_bytes});
   if (!is_heartbeat) {
+    const Instant start = SystemClock().Now();
     BOOST_OUTCOME_TRY(Store(packet));
+    has_stalled_ |= SystemClock().Now() - start > downstream_.patience / 2;
   }
   if (!downstream_.socket) {
     QueueAck({});

@@ -14,6 +14,7 @@ namespace sengi::datanode {
 struct Downstream {
   wire::Socket socket;  // None at the end of the pipeline.
   std::chrono::milliseconds timeout{};
+  std::chrono::milliseconds patience{};  // How long it waits for a packet.
 };
 
 // One DataNode's part in a write pipeline, on one thread: it checks each packet, passes it on, stores it, and acks it
@@ -52,6 +53,7 @@ class PipelineStage {
   size_t queued_ack_count_ = 0;
   uint64_t acked_length_ = 0;
   bool is_finalized_ = false;
+  bool has_stalled_ = false;  // For so long that the next DataNode may have given up through no fault of its own.
   wire::PipelineAckProto failure_below_;  // Empty unless the fault lies there.
 };
 

@@ -82,7 +82,8 @@ Result<> ServeWrite(const TransferContext& context, wire::Socket& socket, const 
   BOOST_OUTCOME_TRY(const ChunkChecksums checksums,
                     AnswerIfFailed(socket, wire::ChecksumsOf(request.requestedchecksum())));
   BOOST_OUTCOME_TRY(const auto writer, AnswerIfFailed(socket, OpenReplica(context.store, request, checksums)));
-  Downstream downstream{.timeout = context.settings.answer_timeout + kTimeoutPerTarget * request.targets_size()};
+  Downstream downstream{.timeout = context.settings.answer_timeout + kTimeoutPerTarget * request.targets_size(),
+                        .patience = context.settings.stall_timeout};
   const wire::BlockOpResponseProto ack = ConnectAck(context, request, downstream);
   BOOST_OUTCOME_TRY(SendMessage(socket, ack));
   BOOST_OUTCOME_TRY(OutcomeOf(ack));

@@ -56,7 +56,8 @@ Result<> FaultyDisk::Sync(int file) {
   return Ok();
 }
 
-Result<> FaultyDisk::SyncDirectory(const fs::path& directory) {
+Result<> FaultyDisk::SyncOpenDirectory(int descriptor) {
+  const fs::path directory = fs::read_symlink(PathOf(descriptor));
   if (before_each_step) before_each_step();
   const std::lock_guard lock(mutex_);
   for (auto& [inode, file] : files_) {

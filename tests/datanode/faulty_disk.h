@@ -20,7 +20,7 @@ class FaultyDisk : public Disk {
  public:
   Result<> Write(int file, uint64_t offset, std::initializer_list<std::string_view> pieces) override;
   Result<> Sync(int file) override;
-  Result<> SyncDirectory(const std::filesystem::path& directory) override;
+  Result<> SyncOpenDirectory(int descriptor) override;
   Result<DiskSpace> Space(const std::filesystem::path& directory) override;
 
   // Copies `root` to `image`. Each file has its synced name or its present one, its synced size or its present one,

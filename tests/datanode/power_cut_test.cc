@@ -137,7 +137,7 @@ class PowerCutRound {
 
   std::mt19937 random_;
   TemporaryFolder temporary_;
-  std::filesystem::path root_ = temporary_.path() / "data";
+  std::filesystem::path root_ = std::filesystem::canonical(temporary_.path()) / "data";
   FaultyDisk disk_;
   std::unique_ptr<ReplicaStore> store_;
   std::map<uint64_t, Block> blocks_;

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
+#include <sys/resource.h>
 
 #include "tests/datanode/store_fixture.h"
 
@@ -194,6 +195,21 @@ TEST_F(StoreTest, DropsOlderChecksumFilesThatACrashBroughtBack) {
   EXPECT_TRUE(store_->Verify(7).value());
   EXPECT_EQ(Find(7).stamp, 9);
   EXPECT_EQ(FilesEndingIn(".meta").size(), 1);
+}
+
+TEST_F(StoreTest, ALackOfDescriptorsDamagesNothing) {
+  const auto writer = store_->Create({7, 3}, {}).value();
+  ASSERT_TRUE(Append(*writer, 0, Bytes(kLarge)));
+  rlimit usual{};
+  ASSERT_EQ(::getrlimit(RLIMIT_NOFILE, &usual), 0);
+  disk_.skips_syncs = true;  // Noting one would take a descriptor.
+  const rlimit none{0, usual.rlim_max};
+  ::setrlimit(RLIMIT_NOFILE, &none);
+  const Result<> closed = writer->Finalize();
+  ::setrlimit(RLIMIT_NOFILE, &usual);
+  EXPECT_TRUE(FailsWith(closed, "Too many open files"));
+  EXPECT_FALSE(Find(7).is_finalized());
+  EXPECT_EQ(Outcome(store_->Reopen({{7, 3}, 4, kLarge, kLarge, true, true}).value()->Finalize()), "ok");
 }
 
 TEST_F(StoreTest, NoticesSwappedShortenedAndMissingFiles) {

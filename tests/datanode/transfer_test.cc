@@ -245,6 +245,14 @@ TEST_F(TransferTest, RecoversAWriteWithoutAReplicaOnlyIfNothingWasAcked) {
   EXPECT_EQ(store().table().Require(kBlock, 2).value().length, 4);
 }
 
+TEST_F(TransferTest, ADataNodeWhoseDiskStallsBlamesItselfAndNotTheNext) {
+  for (auto& node : nodes_) node->context.settings.stall_timeout = 500ms;
+  nodes_[0]->disk.while_syncing = [] { std::this_thread::sleep_for(1s); };
+  ASSERT_EQ(Begin(WriteRequest({nodes_[1]->address})), wire::SUCCESS);
+  ASSERT_EQ(Exchange({.sync = true}, "data").size(), 2);
+  EXPECT_EQ(Exchange({4, 1}, "more"), Replies{wire::ERROR});
+}
+
 TEST_F(TransferTest, NamesTheFirstBadLink) {
   const std::vector<HostPort> targets = Others();
   nodes_[2].reset();

@@ -16,7 +16,7 @@ constexpr size_t kLargestInputBytes = size_t{64} << 10;  // It must fit in a soc
 
 class HastyDisk : public Disk {
   Result<> Sync(int /*file*/) override { return Ok(); }
-  Result<> SyncDirectory(const std::filesystem::path& /*directory*/) override { return Ok(); }
+  Result<> SyncOpenDirectory(int /*directory*/) override { return Ok(); }
 };
 
 class StoppedClock : public Clock {
