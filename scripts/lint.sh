@@ -41,15 +41,11 @@ failed=()
 check() { "$@" || failed+=("$1"); }
 
 clang_tidy() {
-  local database=$build/lint generated
+  local generated
   build_targets --quiet build.ninja
   mapfile -t generated < <(ninja -C "$build" -t targets all | sed -n 's/^\([^/].*\.pb\.h\):.*/\1/p')
   ((${#generated[@]} == 0)) || build_targets --quiet "${generated[@]}" || return
-  # The precompiled header would save a tenth of the time. Without it, a missing #include shows.
-  mkdir -p "$database"
-  sed -E 's/-Xclang -include(-pch)? -Xclang [^ ]+//g' "$build/compile_commands.json" >"$database/compile_commands.json"
-  printf '%s\0' "$@" | xargs -0 -n 1 -P "$(nproc)" clang-tidy-19 --quiet -p "$database" 2>&1 |
-    sed '/^[0-9]* warnings\? generated\.$/d'
+  python scripts/tidy.py "$build" "$@"
 }
 
 if ((${#cpp[@]})); then

@@ -6,7 +6,7 @@ build=$root/build
 
 build_packages=(
   ccache clang-19 cmake mold ninja-build pkg-config protobuf-compiler
-  libabsl-dev libboost1.81-dev libbz2-dev libcli11-dev libdeflate-dev libedit-dev libfast-float-dev libfmt-dev
+  libabsl-dev libboost1.81-dev libbz2-dev libcli11-dev libedit-dev libfast-float-dev libfmt-dev
   libgmp-dev libhwy-dev libicu-dev libisal-dev liblz4-dev libpcre2-dev libprotobuf-dev libpugixml-dev librocksdb-dev
   libsnappy-dev libspdlog-dev libssl-dev libzstd-dev zlib1g-dev
   libboost-json1.81-dev libboost-url1.81-dev libfuse3-dev python3-lib2to3
