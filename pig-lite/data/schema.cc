@@ -20,6 +20,7 @@ std::string DescribeType(const Field& field) {
     case Type::kTuple:
       return "(" + inner + ")";
     case Type::kBag:
+      if (!field.inner && field.shown_type == Type::kBag) return "{}";  // From a function that declares no tuple.
       return "{" + (field.tuple_name.empty() ? "" : field.tuple_name + ": ") + "(" + inner + ")}";
     case Type::kMap:
       return "map[" + inner + "]";

@@ -8,7 +8,7 @@ namespace sengi::pig {
 std::string_view CsvReader::TakeRecord() {
   const char* start = rest_.data();
   left_open_ = false;
-  for (TakeField(true); rest_.starts_with(options_.delimiter); TakeField(false)) rest_.remove_prefix(1);
+  for (TakeField(); rest_.starts_with(options_.delimiter); TakeField()) rest_.remove_prefix(1);
   const std::string_view record(start, rest_.data());
   if (!rest_.empty()) rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
   return record;
@@ -21,14 +21,13 @@ size_t CsvReader::FindSpecial(std::string_view text) const {
   });
 }
 
-void CsvReader::TakeField(bool is_first) {
+void CsvReader::TakeField() {
   const size_t end = FindSpecial(rest_);
   if (end < rest_.size() && rest_[end] == '"') {
     TakeFieldWithQuotes();
     return;
   }
-  const bool dropped =
-      end == 0 && options_.drops_last_empty_field && !is_first && !rest_.starts_with(options_.delimiter);
+  const bool dropped = end == 0 && options_.drops_last_empty_field && !rest_.starts_with(options_.delimiter);
   if (fields_ != nullptr && !dropped) fields_->Append(rest_.substr(0, end));
   rest_.remove_prefix(end);
 }

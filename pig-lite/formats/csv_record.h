@@ -24,7 +24,7 @@ class CsvReader {
 
  private:
   [[nodiscard]] size_t FindSpecial(std::string_view text) const;
-  void TakeField(bool is_first);
+  void TakeField();
   void TakeFieldWithQuotes();
   void TakeQuoted();
   void Keep(size_t count);

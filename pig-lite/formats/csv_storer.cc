@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "pig-lite/data/print.h"
 #include "pig-lite/formats/csv.h"
+#include "pig-lite/formats/field_names.h"
 #include "pig-lite/formats/pig_storage.h"
 #include "pig-lite/functions/java_text.h"
 
@@ -17,11 +18,9 @@ class CsvStorer : public Storer {
 
   Result<Layout> Prepare(const std::optional<Schema>& schema) override {
     Layout layout;
-    for (size_t i = 0; options_.writes_header && schema && i < schema->size(); ++i) {
-      const std::string& name = (*schema)[i].name;
-      layout.header +=
-          (name.empty() ? fmt::format("val_{}", i) : name) + (i + 1 < schema->size() ? options_.delimiter : '\n');
-    }
+    if (!options_.writes_header || !schema || schema->empty()) return layout;
+    for (const Field& field : WithEveryFieldNamed(*schema)) layout.header += field.name + options_.delimiter;
+    layout.header.back() = '\n';
     return layout;
   }
 

@@ -56,7 +56,10 @@ class Record {
   Value Read(const Json& json, const Field& field) {
     if (json.kind == Kind::kNull) return {};
     std::optional<Value> value = IsComplex(field.type) ? Complex(json, field) : Simple(json, field.type);
-    if (!value) Stop(fmt::format("field {} does not fit the type {}", field.name, NameOf(field.type)), "");
+    if (!value) {
+      Note(fmt::format("field {} does not fit the type {}", field.name, NameOf(field.type)), "");
+      stopped_ = !IsComplex(field.type) || json.kind >= Kind::kArray;
+    }
     return std::move(value).value_or(Value());
   }
 

@@ -2,6 +2,7 @@
 
 #include "pig-lite/data/cast.h"
 #include "pig-lite/data/print.h"
+#include "pig-lite/formats/field_names.h"
 #include "pig-lite/formats/json.h"
 #include "pig-lite/formats/json_formats.h"
 #include "pig-lite/formats/schema_file.h"
@@ -19,14 +20,6 @@ Result<> CheckInnerSchemas(const Schema& schema) {
     BOOST_OUTCOME_TRY(CheckInnerSchemas(*field.inner));
   }
   return Ok();
-}
-
-void NameFields(Schema& schema, std::string_view prefix) {
-  for (size_t i = 0; i < schema.size(); ++i) {
-    Field& field = schema[i];
-    if (field.name.empty()) field.name = fmt::format("{}_{}", IsComplex(field.type) ? NameOf(field.type) : prefix, i);
-    if (field.inner && field.type != Type::kMap) NameFields(*field.inner, prefix);
-  }
 }
 
 std::string AsString(const Value& value) { return value.IsNull() ? "null" : JsonString(RepairUtf8(JavaString(value))); }
@@ -72,8 +65,7 @@ class JsonStorer : public Storer {
   Result<Layout> Prepare(const std::optional<Schema>& schema) override {
     if (!schema) return Fail(Errc::kInvalidArgument, "JsonStorage needs a schema: name the fields with AS");
     BOOST_OUTCOME_TRY(CheckInnerSchemas(*schema));
-    schema_ = *schema;
-    NameFields(schema_, "val");
+    schema_ = WithEveryFieldNamed(*schema);
     std::string header;
     for (const Field& field : *schema) header += field.name + (&field == &schema->back() ? "\n" : "\t");
     return Layout{.side_files = {{kSchemaFileName, SchemaFileText(*schema)}, {".pig_header", header}}};

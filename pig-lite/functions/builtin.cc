@@ -141,6 +141,7 @@ Result<BoundFunction> Builtins::Bind(const Call& call) {
     parameters.push_back(field);
   }
   BOOST_OUTCOME_TRY(Binding binding, overload->bind({call.name, call.options, arguments}));
+  if (binding.result.type == Type::kBag && !binding.result.inner) binding.result.shown_type = Type::kBag;
   if (overload->invents_name) {
     const auto named = std::ranges::find_if(parameters, [](const Field& field) { return !field.name.empty(); });
     binding.result.name = fmt::format("org.apache.pig.builtin.{}_{}{}", AsciiLower(call.name),

@@ -41,6 +41,10 @@ Result<Binding> ToBag(const Call& call) {
     element.name.clear();
     result.inner = element.type == kTuple ? element.inner : Schema{element};
     if (element.type != kTuple && element.type != kBytes) return Binding{result, Interleave};
+  } else if (!HasSpread(call) && std::ranges::none_of(call.arguments, [](const Argument& argument) {
+               return argument.field.type == kTuple;
+             })) {
+    result.inner = Schema(1);
   }
   return BindByValue(call, result, [](std::vector<Value>& items) {
     for (Value& item : items) {

@@ -30,10 +30,10 @@ double ToRadians(double degrees) { return degrees * (std::numbers::pi / 180); }
 
 template <class T>
 Result<Column> Abs(const Inputs& in) {
-  for (size_t row = 0; std::is_same_v<T, int32_t> && row < in.rows; ++row) {
+  for (size_t row = 0; std::is_integral_v<T> && row < in.rows; ++row) {
     if (in[0].IsNull(row))
       return Fail(Errc::kInvalidArgument,
-                  "an int is null, which Pig's ABS does not take; filter with IS NOT NULL first");
+                  "a whole number is null, which Pig's ABS does not take; filter with IS NOT NULL first");
   }
   return MapRows<T>(in, in[0].type, [&](size_t row) {
     const T value = in[0].Values<T>()[row];

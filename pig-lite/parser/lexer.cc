@@ -35,9 +35,9 @@ size_t SkipWhile(std::string_view text, size_t at, bool (*belongs)(char)) {
 
 // A comment that never closes is not skipped.
 size_t SkipBlanksAndComments(std::string_view text, size_t at, Dashes dashes) {
-  while (at < text.size()) {
+  while ((at = SkipWhile(text, at, [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); })) < text.size()) {
     const std::string_view rest = text.substr(at);
-    if (const size_t blank = PrefixLength(rest, {" ", "\t", "\n", "\r", "\f", "\u00A0", "\uFEFF"}); blank != 0) {
+    if (const size_t blank = PrefixLength(rest, {"\u00A0", "\uFEFF"}); blank != 0) {
       at += blank;
     } else if (PrefixLength(rest, {"--", "#!"}) != 0 ||
                (dashes == Dashes::kStartComments && PrefixLength(rest, {"–", "—"}) != 0)) {
