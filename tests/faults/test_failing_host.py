@@ -65,6 +65,7 @@ def test_a_datanode_without_descriptors_loses_no_replica(make_cluster, make_work
         wait_until(lambda: workload.failures >= 8, "calls to fail")
         resource.prlimit(pid, resource.RLIMIT_NOFILE, limits)
         workload.wait_for_progress(60)
+    cluster.namenode.restart()  # Spares the 30 s until it tries a failed block recovery again.
     Checker(workload).check_contents()
 
 

@@ -9,7 +9,7 @@ from faults.checker import Checker
 from faults.ledger import Violation
 from faults.namespaces import LoopDisk
 from faults.planting import plant
-from faults.workload import SETTINGS
+from faults.workload import SEED, SETTINGS
 
 CUTS = int(os.environ.get("SENGI_CUTS", 3))
 
@@ -67,8 +67,8 @@ def test_a_cut_before_any_call_leaves_a_cluster_that_starts(powered, connect):
 
 
 def test_cuts_under_load_lose_nothing_closed_or_synced(powered, make_workload):
-    workload = make_workload(powered.cluster)
-    chance = random.Random(1)
+    workload = make_workload(powered.cluster, SEED)
+    chance = random.Random(SEED)
     for _ in range(CUTS):
         powered.cut_under(workload, chance.randint(20, 150))
         Checker(workload).check_contents()

@@ -14,11 +14,10 @@ import pytest
 from faults.checker import Checker
 from faults.ledger import Contents, Ledger, Violation
 from faults.planting import plant
-from faults.workload import SETTINGS
+from faults.workload import SEED, SETTINGS
 from support.waiting import wait_until
 
 FAULTS = int(os.environ.get("SENGI_FAULTS", 20))
-SEED = int(os.environ.get("SENGI_SEED", 1))
 FAULTS_PER_ROUND = 25
 
 

@@ -1,5 +1,6 @@
 """Concurrent writers that make seeded random calls and note each answer in their ledgers."""
 
+import os
 import random
 import threading
 import time
@@ -13,6 +14,7 @@ from faults.driver import NOT_FOUND, CallFailed, Client
 from faults.ledger import Contents, Ledger
 from support.waiting import wait_until
 
+SEED = int(os.environ.get("SENGI_SEED", 1))
 BLOCK_BYTES = 256 << 10
 MAX_FILES = 24
 
