@@ -30,8 +30,8 @@ def in_a_moment(action):
         timer.join()
 
 
-def start_writing(client):
-    client.call("create", "/file")
+def start_writing(client, path="/file"):
+    client.call("create", path)
     client.write(FIRST)
     client.call("flush")
 
@@ -144,3 +144,19 @@ def test_a_read_goes_to_whichever_replica_answers(make_cluster, connect):
     cluster.datanodes[2].kill()
     with pytest.raises(CallFailed, match="BlockMissingException: Could not obtain block"):
         client.read("/file")
+
+
+@pytest.mark.interop
+def test_each_stage_recovers_on_apache_too(make_apache_cluster, connect):
+    cluster = make_apache_cluster(2)
+    stages = {"/streaming": DATA, "/closing": FIRST, "/appending": DATA}
+    clients = {path: connect(cluster) for path in stages}
+    for path, client in clients.items():
+        start_writing(client, path)
+    clients["/appending"].call("close")
+    clients["/appending"].call("append", "/appending")
+    cluster.datanodes[0].kill()
+    for path, data in stages.items():
+        clients[path].write(data[len(FIRST) :])
+        clients[path].call("close")
+        assert clients[path].read(path) == data
