@@ -1,4 +1,5 @@
 // What holds for every file system.
+#include <algorithm>
 #include <thread>
 
 #include "client/glob.h"
