@@ -2,6 +2,7 @@
 
 #include <sys/random.h>
 
+#include <algorithm>
 #include <condition_variable>
 
 #include "base/endian.h"
