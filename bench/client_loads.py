@@ -58,7 +58,9 @@ def command_for(client: str, cluster: Cluster) -> list[str]:
 def load_from(client: str, cluster: Cluster) -> Iterator[Load]:
     """`client` is "Sengi", "Go" or "Java". One process does all the jobs, so that it stays warm."""
     command = [*command_for(client, cluster), f"127.0.0.1:{cluster.port}"]
-    with subprocess.Popen(command, env=cluster.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        command, env=cluster.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as process:
 
         def server_cpu() -> float:
             return sum(cpu_seconds(daemon.pid) for daemon in cluster.daemons)

@@ -35,4 +35,6 @@ def run(folder: Path) -> Iterator[Figure]:
         size = job.size / MEBIBYTE
         peer = "Java client on Apache HDFS"
         yield Figure(name, "MiB/s", our.per_second * size, their.per_second * size, peer, least_ratio=2)
-        yield Figure(f"{name}, server CPU per MiB", "µs", java.cpu_micros / size, their.cpu_micros / size, least_ratio=2)
+        yield Figure(
+            f"{name}, server CPU per MiB", "µs", java.cpu_micros / size, their.cpu_micros / size, least_ratio=2
+        )

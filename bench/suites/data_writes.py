@@ -38,7 +38,11 @@ def time_write(cluster: Cluster, load: Load, replication: int) -> Sample:
 
 
 def compare(folder: Path, replication: int) -> Iterator[Figure]:
-    settings = {"dfs.datanode.synconclose": True, "dfs.heartbeat.interval": 1, "dfs.namenode.redundancy.interval.seconds": 1}
+    settings = {
+        "dfs.datanode.synconclose": True,
+        "dfs.heartbeat.interval": 1,
+        "dfs.namenode.redundancy.interval.seconds": 1,
+    }
     with (
         stock_apache(folder / f"apache{replication}", replication, settings) as apache,
         MiniCluster(folder / f"sengi{replication}", replication) as sengi,

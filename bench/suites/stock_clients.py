@@ -33,7 +33,9 @@ def run(folder: Path) -> Iterator[Figure]:
     with MiniCluster(folder / "sengi") as sengi:
         ours = [measure(sengi, *case) for case in CASES]
     figures = [
-        Figure(f"{name}, {client} client, {threads} at once", "calls/s", our.per_second, their.per_second, least_ratio=1)
+        Figure(
+            f"{name}, {client} client, {threads} at once", "calls/s", our.per_second, their.per_second, least_ratio=1
+        )
         for (client, threads), our_samples, their_samples in zip(CASES, ours, theirs, strict=True)
         for name, our, their in zip(NAMES, our_samples, their_samples, strict=True)
     ]
