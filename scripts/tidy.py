@@ -72,8 +72,8 @@ def joined(group: list[Source]) -> str:
 
 
 def flags_of(command: str) -> tuple[str, ...]:
-    """Without the precompiled header, which saves little here and need not be built."""
-    bare = re.sub(r"-Xclang -include(-pch)? -Xclang \S+| -[oc] \S+", "", command)
+    """The precompiled header is read as text: that is hardly slower here, and it need not be built."""
+    bare = re.sub(r"-Xclang -include-pch -Xclang \S+| -[oc] \S+", "", command)
     return tuple(shlex.split(bare)[1:])
 
 
