@@ -11,6 +11,8 @@ function(sengi_fuzzer name)
 endfunction()
 
 sengi_fuzzer(path sengi_client)
+sengi_fuzzer(pig_latin sengi_pig)
+sengi_fuzzer(pig_loader sengi_pig)
 sengi_fuzzer(rpc sengi_server)
 sengi_fuzzer(segment sengi_datanode)
 sengi_fuzzer(transfer sengi_datanode)

@@ -21,7 +21,7 @@ def _round(number: float, digits: int = 0) -> float:
 
 
 def _listed(value: Any) -> Any:
-    lazy: tuple[type, ...] = (map, filter, zip, range, type({}.keys()), type({}.values()), type({}.items()))
+    lazy: Any = (map, filter, zip, range, type({}.keys()), type({}.values()), type({}.items()))
     return list(value) if isinstance(value, lazy) else value
 
 
