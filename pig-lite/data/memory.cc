@@ -6,7 +6,7 @@ namespace sengi::pig {
 
 std::string_view EmptyText() {
   static constexpr char kPadding[kPaddingBytes] = {};
-  return {kPadding, 0};
+  return {std::begin(kPadding), std::begin(kPadding)};
 }
 
 void Memory::AddTextBlock(size_t least_bytes) {

@@ -37,8 +37,11 @@ class Splitters {
     for (size_t i = 0; i < kLanes; ++i) words[i] = OrderedWordAt(keys[i], std::min(prefix_.size(), keys[i].size()));
     for (size_t step = words_.size() / 2; step > 0; step /= 2) {
 #pragma unroll
-      for (size_t i = 0; i < kLanes; ++i)
-        places[i] += step & -static_cast<size_t>(words_[places[i] + step - 1] < words[i]);
+      for (size_t i = 0; i < kLanes; ++i) {
+        size_t is_above = words_[places[i] + step - 1] < words[i] ? 1 : 0;
+        asm("" : "+r"(is_above));  // Keeps the compiler from making this a branch, which would be a coin toss.
+        places[i] += is_above * step;
+      }
     }
     for (size_t i = 0; i < kLanes; ++i) {
       if (!SameBytes(keys[i].substr(0, prefix_.size()), prefix_)) [[unlikely]] {

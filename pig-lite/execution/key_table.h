@@ -65,9 +65,7 @@ class KeyTable {
   static uint64_t Entry(const char* record, uint64_t hash) {
     return reinterpret_cast<uint64_t>(record) | (TagOf(hash) << kAddressBits);
   }
-  static char* RecordIn(uint64_t slot) {
-    return reinterpret_cast<char*>(slot & ((uint64_t{1} << kAddressBits) - 1));  // NOLINT(performance-no-int-to-ptr)
-  }
+  static char* RecordIn(uint64_t slot) { return reinterpret_cast<char*>(slot & ((uint64_t{1} << kAddressBits) - 1)); }
   static bool Holds(uint64_t slot, std::string_view key, uint64_t hash) {
     return slot >> kAddressBits == TagOf(hash) && SameBytes(key, KeyOf(RecordIn(slot)));
   }
@@ -76,7 +74,7 @@ class KeyTable {
   static void PrefetchRecord(const uint64_t* slots, size_t mask, uint64_t hash) {
     const uint64_t own = slots[hash & mask];
     const uint64_t next = slots[(hash + 1) & mask];
-    const char* record = RecordIn(own >> kAddressBits == TagOf(hash) ? own : next);
+    const char* record = RecordIn(__builtin_unpredictable(own >> kAddressBits == TagOf(hash)) ? own : next);
     __builtin_prefetch(record);
     __builtin_prefetch(record + 63);
   }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kMaxInsertionSorted = 16;
 constexpr int kMaxRadixBits = 12;
-constexpr size_t kPrefetchDistance = 16;
+constexpr size_t kPrefetchDistance = 24;
 
 }  // namespace
 
