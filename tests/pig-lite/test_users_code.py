@@ -49,6 +49,18 @@ def test_a_java_function_runs_from_its_jar(site, tmp_path):
 
 
 @pytest.mark.interop
+def test_an_algebraic_function_of_piggybank_runs_in_java(site, tmp_path):
+    (tmp_path / "in").write_text("1\ta\n3\tb\n2\tc\n")
+    script = (
+        "DEFINE top org.apache.pig.piggybank.evaluation.ExtremalTupleByNthField('1', 'max');"
+        "a = LOAD 'in' AS (n:int, s:chararray); b = FOREACH (GROUP a ALL) GENERATE FLATTEN(top(a)); DUMP b"
+    )
+    outcome = site.pig("-x", "local", "-e", script, cwd=tmp_path, timeout=900)
+    assert outcome.lines == ["(3,b)"]
+    assert "INFO" not in outcome.err
+
+
+@pytest.mark.interop
 def test_apache_pig_reads_and_writes_the_cluster(cluster, tmp_path):
     cluster.fs("-put", "-", "/in", stdin="a b a\n")
     class_path = cluster.pig("-classpath", timeout=900).out.strip()

@@ -1,4 +1,5 @@
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -10,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.log4j.Level;
+import org.apache.log4j.Logger;
 import org.apache.pig.EvalFunc;
 import org.apache.pig.FuncSpec;
 import org.apache.pig.data.DataType;
@@ -29,6 +32,7 @@ public final class FunctionHost {
     // What a function prints must not mix with the replies.
     DataOutputStream replies = new DataOutputStream(new FileOutputStream(FileDescriptor.out));
     System.setOut(System.err);
+    Logger.getRootLogger().setLevel(Level.WARN);
     DataInputStream requests = new DataInputStream(new BufferedInputStream(System.in));
     FunctionHost host = new FunctionHost();
     while (requests.readNBytes(4).length == 4) {
@@ -64,7 +68,7 @@ public final class FunctionHost {
       Object result = bound.function.exec((Tuple) row);
       if (DataType.isComplex(result)) {
         PigValues.write(result, new DataOutputStream(copy));
-        result = PigValues.read(new DataInputStream(new java.io.ByteArrayInputStream(copy.toByteArray())));
+        result = PigValues.read(new DataInputStream(new ByteArrayInputStream(copy.toByteArray())));
       }
       results.append(result);
     }
@@ -116,7 +120,13 @@ public final class FunctionHost {
   private static FieldSchema resultOf(EvalFunc<?> function, Schema input) throws IOException {
     Schema output = function.outputSchema(input);
     if (output == null || output.size() == 0) return new FieldSchema(null, DataType.findType(function.getReturnType()));
-    return output.size() == 1 ? output.getField(0) : new FieldSchema(null, output, DataType.TUPLE);
+    FieldSchema result = output.size() == 1 ? output.getField(0) : new FieldSchema(null, output, DataType.TUPLE);
+    // Some functions that pick one tuple from a bag declare the bag.
+    if (result.type == DataType.BAG && function.getReturnType() == Tuple.class) {
+      Schema fields = result.schema == null ? null : result.schema.getField(0).schema;
+      return new FieldSchema(result.alias, fields, DataType.TUPLE);
+    }
+    return result;
   }
 
   private static byte typeAt(FuncSpec overload, int index) throws IOException {
