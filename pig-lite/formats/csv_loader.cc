@@ -33,7 +33,8 @@ Result<> ParseRecords(const CsvFile& file, const Lines& lines, const BatchSink& 
                      "if fields span lines, use CSVExcelStorage(',', 'YES_MULTILINE')");
       }
       if (fields.size() - offsets.back() < file.schema_fields && !file.options.drops_last_empty_field) {
-        warnings.Add("a record has fewer fields than the schema, so the rest are null", record, record.empty() ? "an empty line" : "");
+        warnings.Add("a record has fewer fields than the schema, so the rest are null", record,
+                     record.empty() ? "an empty line" : "");
       }
       if (record != file.header) kept.push_back(static_cast<uint32_t>(offsets.size() - 1));
       offsets.push_back(static_cast<uint32_t>(fields.size()));
@@ -50,7 +51,7 @@ Result<> ParseRecords(const CsvFile& file, const Lines& lines, const BatchSink& 
 // Where a record ends can depend on every quote before it, so the cuts are found here, in order.
 class CsvScan : public Scan {
  public:
-  CsvScan(CsvFile file, std::unique_ptr<client::FileReader> reader  )
+  CsvScan(CsvFile file, std::unique_ptr<client::FileReader> reader)
       : file_(std::make_shared<CsvFile>(std::move(file))), reader_(std::move(reader)) {}
 
   Result<Piece> Next() override {
@@ -120,7 +121,8 @@ class CsvScan : public Scan {
       text = after_first;
     }
     if (options.skips_header) file_->header = CsvReader(options, text, nullptr).TakeRecord();
-    if (file_->schema_fields < 2 || text.empty() || FitsFirstRecords(text, options.delimiter, file_->schema_fields)) return Ok();
+    if (file_->schema_fields < 2 || text.empty() || FitsFirstRecords(text, options.delimiter, file_->schema_fields))
+      return Ok();
     for (const char other : {',', ';', '\t', '|'}) {
       if (FitsFirstRecords(text, other, file_->schema_fields)) return WrongSeparator(other);
     }
@@ -168,7 +170,8 @@ class CsvLoader : public Loader {
 
   Result<std::unique_ptr<Scan>> Open(const InputFile& file, const ScanRequest& request) const override {
     BOOST_OUTCOME_TRY(std::unique_ptr<client::FileReader> reader, OpenDecompressed(file));
-    return std::make_unique<CsvScan>(CsvFile{options_, file, request.schema ? request.schema->size() : 0}, std::move(reader));
+    return std::make_unique<CsvScan>(CsvFile{options_, file, request.schema ? request.schema->size() : 0},
+                                     std::move(reader));
   }
 
  private:
