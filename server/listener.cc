@@ -8,6 +8,7 @@
 #include <cerrno>
 
 #include "server/log.h"
+#include "wire/pacing.h"
 
 namespace sengi::server {
 namespace {
@@ -37,9 +38,7 @@ Result<Descriptor> Bind(const IpEndpoint& endpoint, const Listener::Options& opt
   const socklen_t size = endpoint.CopyTo(address);
   Descriptor socket(::socket(address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   const int on = 1;
-  // Loopback is never congested, and where BBR is the default its pacing timers take a third of a sender's time.
-  constexpr std::string_view kUnpaced = "reno";
-  if (endpoint.IsLoopback()) ::setsockopt(socket.get(), IPPROTO_TCP, TCP_CONGESTION, kUnpaced.data(), kUnpaced.size());
+  wire::AvoidPacingOnLoopback(socket.get(), reinterpret_cast<const sockaddr&>(address));
   // Accepted sockets inherit these options.
   if (socket && ::setsockopt(socket.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) == 0 &&
       ::setsockopt(socket.get(), SOL_SOCKET, SO_KEEPALIVE, &on, sizeof(on)) == 0 &&

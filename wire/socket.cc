@@ -9,6 +9,8 @@
 #include <array>
 #include <cstring>
 
+#include "wire/pacing.h"
+
 namespace sengi::wire {
 namespace {
 
@@ -48,6 +50,7 @@ Result<Socket> ConnectTo(const addrinfo& address, std::chrono::milliseconds time
   if (!descriptor) return ErrorFromErrno(errno);
   Socket socket(std::move(descriptor));
   socket.SetTimeout(timeout);
+  AvoidPacingOnLoopback(socket.get(), *address.ai_addr);
   while (::connect(socket.get(), address.ai_addr, address.ai_addrlen) != 0 && errno != EISCONN) {
     if (errno == EINPROGRESS || errno == EALREADY) return Error{Errc::kTimedOut};
     if (errno != EINTR) return Error{Errc::kUnreachable, ErrorFromErrno(errno).detail};

@@ -73,8 +73,8 @@ Result<Inode> NewInode(Txn& txn, const Place& place, InodeKind kind, NewMode mod
   for (size_t i = place.depth; i < last; ++i) {
     BOOST_OUTCOME_TRY(CheckNewEntry(txn, place, i, i == place.depth ? ancestor : nullptr));
     made = ChildOf(txn, *parent, place.names[i], InodeKind::kDirectory, inner);
-    if (i == 0 && MakesOwnHome(txn, place) && !txn.caller.is_superuser) {
-      // The directory of all homes must not fall to whoever comes first.
+    if (i == 0 && MakesOwnHome(txn, place)) {
+      // The directory of all homes must not fall to whoever comes first, nor take the mode of their trash.
       made.owner = ancestor->inode.owner;
       made.mode = kHomesMode;
     }

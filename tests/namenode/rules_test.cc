@@ -68,6 +68,13 @@ TEST_F(RulesTest, AUserMayMakeTheirOwnHomeAndNoOther) {
   EXPECT_EQ(CodeOf(nn.Mkdirs("/user/bo")), Errc::kAccessDenied);
 }
 
+TEST_F(RulesTest, TheSuperusersTrashDoesNotLockOthersOutOfTheirHomes) {
+  Start();
+  ASSERT_TRUE(nn.Mkdirs("/user/hdfs/.Trash", 0700));
+  nn.user = "ann";
+  EXPECT_TRUE(nn.Mkdirs("/user/ann"));
+}
+
 TEST_F(RulesTest, TheStickyBitGuardsAgainstRenamesOverAFile) {
   Start();
   ASSERT_TRUE(nn.Mkdirs("/drop", 01777));
