@@ -44,7 +44,7 @@ find_package(ICU REQUIRED COMPONENTS uc)
 string(REGEX MATCH "^[0-9]+" icu_release ${ICU_VERSION})
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "adduser, libbz2-1.0, libedit2, libicu${icu_release}, liblz4-1, libsnappy1v5, libssl3, libzstd1, tzdata")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, default-jdk-headless, fuse3, maven, python3")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, default-jdk-headless, fuse3, maven, python3, python3-lib2to3")
 file(GLOB CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA debian/control/*)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)

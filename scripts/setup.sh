@@ -9,13 +9,13 @@ build_packages=(
   libabsl-dev libboost1.81-dev libbz2-dev libcli11-dev libedit-dev libfast-float-dev libfmt-dev
   libgmp-dev libhwy-dev libicu-dev libisal-dev liblz4-dev libpcre2-dev libprotobuf-dev libpugixml-dev librocksdb-dev
   libsnappy-dev libspdlog-dev libssl-dev libzstd-dev zlib1g-dev
-  libboost-json1.81-dev libboost-url1.81-dev libfuse3-dev python3-lib2to3
+  libboost-json1.81-dev libboost-url1.81-dev libfuse3-dev
   libbenchmark-dev libclang-rt-19-dev libgtest-dev librapidcheck-dev
 )
 packaging_packages=(dpkg-dev file)
 lint_packages=(clang-format-19 clang-tidy-19 git shellcheck)
 test_packages=("${packaging_packages[@]}" curl e2fsprogs iproute2 mount openssl procps strace time)
-test_packages+=(fuse3 git rsync sqlite3 vim-tiny)
+test_packages+=(fuse3 git python3-lib2to3 rsync sqlite3 vim-tiny)
 command -v javac >/dev/null || test_packages+=(default-jdk-headless)
 command -v mvn >/dev/null || test_packages+=(maven)
 
