@@ -1,6 +1,7 @@
 #include "pig-lite/execution/session.h"
 
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <set>
@@ -40,6 +41,11 @@ Result<size_t> ApplyLimits(const Config& properties) {
   if (memory_bytes == 0) memory_bytes = DefaultMemoryLimitBytes();
   if (memory_bytes < kLeastMemoryLimitBytes) {
     return Fail(Errc::kInvalidArgument, "sengi.pig.memory must be at least {}m", kLeastMemoryLimitBytes >> 20);
+  }
+  // All the files of a STORE are open at once.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
   }
   SetMemoryLimit(memory_bytes, properties.Text("sengi.pig.spill.dir"));
   BOOST_OUTCOME_TRY(size_t threads, properties.Number("sengi.pig.threads", 0, 1024));

@@ -9,6 +9,18 @@
 namespace sengi::pig {
 namespace {
 
+// How many of the records make the next batch. Each of its rows takes a column for each field of the widest.
+size_t BatchLength(std::span<const char* const> records) {
+  constexpr size_t kMaxBatchBytes = 512 << 10;
+  size_t largest_bytes = SizeOf(records[0]);
+  size_t count = 1;
+  for (; count < std::min(records.size(), kBatchRows); ++count) {
+    largest_bytes = std::max(largest_bytes, SizeOf(records[count]));
+    if (count * largest_bytes > kMaxBatchBytes) break;
+  }
+  return count;
+}
+
 class SortOperator : public Operator {
  public:
   explicit SortOperator(OperatorContext context)
@@ -27,7 +39,7 @@ class SortOperator : public Operator {
     return sorter_.Finish(
         false, [this](std::span<const char*> records, const RecordMemory& memory, const BatchSink& sink) -> Result<> {
           while (!records.empty()) {
-            const std::span<const char*> cursors = records.first(std::min(records.size(), kBatchRows));
+            const std::span<const char*> cursors = records.first(BatchLength(records));
             for (const char*& cursor : cursors) cursor = PayloadOf(cursor);
             BOOST_OUTCOME_TRY(sink(layout_.Read(cursors, memory)));
             records = records.subspan(cursors.size());
@@ -66,8 +78,16 @@ class GroupOperator : public Operator {
   }
 
   Result<std::unique_ptr<Scan>> Finish() override {
-    return sorter_.Finish(true, [this](std::span<const char*> records, const RecordMemory& memory,
-                                       const BatchSink& sink) { return sink(ReadGroups(records, memory)); });
+    return sorter_.Finish(
+        true, [this](std::span<const char*> records, const RecordMemory& memory, const BatchSink& sink) -> Result<> {
+          while (!records.empty()) {
+            size_t count = BatchLength(records);
+            while (count < records.size() && SameBytes(KeyOf(records[count - 1]), KeyOf(records[count]))) ++count;
+            BOOST_OUTCOME_TRY(sink(ReadGroups(records.first(count), memory)));
+            records = records.subspan(count);
+          }
+          return Ok();
+        });
   }
 
  private:

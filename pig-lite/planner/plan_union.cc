@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "pig-lite/planner/plan_operators.h"
 #include "pig-lite/planner/types.h"
 

@@ -57,3 +57,10 @@ def test_a_huge_bag_is_stored(folder):
     with (folder / "out/part-r-00000").open() as lines:
         assert next(lines).count("(") == ROWS // 2
         assert sum(1 for _ in lines) == ROWS // 2
+
+
+def test_a_few_very_wide_rows_do_not_widen_the_rest(tmp_path):
+    lines = ["\t".join([str(i)] * (10_000 if i % 1000 == 0 else 2)) + "\n" for i in range(5000)]
+    (tmp_path / "in").write_text("".join(lines))
+    pig(tmp_path, "W = LOAD 'in'; S = ORDER W BY $0; STORE S INTO 'out';")
+    assert (tmp_path / "out/part-r-00000").read_text() == "".join(sorted(lines))
