@@ -1,17 +1,14 @@
 #include "fsshell/unicode.h"
 
 #include <algorithm>
-#include <boost/locale/utf.hpp>
 #include <clocale>
 #include <cwctype>
-#include <iterator>
 
 #include "base/result.h"
+#include "base/utf8.h"
 
 namespace sengi::fsshell {
 namespace {
-
-using Utf8 = boost::locale::utf::utf_traits<char>;
 
 locale_t UnicodeLocale() {
   static const locale_t locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
@@ -19,20 +16,10 @@ locale_t UnicodeLocale() {
   return locale;
 }
 
-// Rewrites each character. A byte that is no part of one becomes '?'.
 template <class Change>
 std::string MapCharacters(std::string_view text, Change change) {
   std::string changed;
-  for (const char* next = text.begin(); next != text.end();) {
-    const char* start = next;
-    const char32_t character = Utf8::decode(next, text.end());
-    if (boost::locale::utf::is_valid_codepoint(character)) {
-      Utf8::encode(change(character), std::back_inserter(changed));
-    } else {
-      changed += '?';
-      next = start + 1;
-    }
-  }
+  while (!text.empty()) AppendUtf8(changed, change(TakeCodePoint(text)));
   return changed;
 }
 

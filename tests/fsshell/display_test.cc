@@ -20,7 +20,7 @@ TEST(Progress, ShowsTheRateAndTheTimeLeft) {
 }
 
 TEST(Unicode, HidesWhatCouldMisleadOnATerminal) {
-  EXPECT_EQ(HideUnprintable("größe \x1b[2J \u009b \u202e \xff 日本"), "größe ?[2J ? ? ? 日本");
+  EXPECT_EQ(HideUnprintable("größe \x1b[2J \u009b \u202e \xff 日本"), "größe ?[2J ? ? \ufffd 日本");
   EXPECT_EQ(HideUnprintable("a\tb\n", "\n"), "a?b\n");
 }
 
