@@ -218,12 +218,16 @@ class Calls {
     });
     change(7, "setXAttr", () -> {
       Path path = arg(pathWithAttributes());
-      lastGivenAttribute = path;
       String name = arg(pick.attribute());
       byte[] value = arg(pick.of(null, new byte[0], new byte[] {1, 2}, new byte[] {3}, new byte[] {4}, new byte[17000]));
       EnumSet<XAttrSetFlag> flags =
           arg(pick.oneIn(2) ? EnumSet.allOf(XAttrSetFlag.class) : EnumSet.of(pick.of(XAttrSetFlag.values())));
-      return done(fs -> fs.setXAttr(path, name, value, flags));
+      return done(fs -> {
+        fs.setXAttr(path, name, value, flags);
+        if (name.equalsIgnoreCase("user.a")) {
+          lastGivenAttribute = path;
+        }
+      });
     });
     change(2, "removeXAttr", () -> {
       Path path = arg(pathWithAttributes());
