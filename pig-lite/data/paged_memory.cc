@@ -90,7 +90,7 @@ void WatchPagedMemory() {
   if (mapping_count == 0) return;
   static std::once_flag installed;
   std::call_once(installed, [] {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_sigaction = DropPages;
     action.sa_flags = SA_SIGINFO | SA_RESTART;
     sigaction(SIGURG, &action, nullptr);

@@ -13,7 +13,8 @@ constexpr size_t kMaxInputs = 127;  // As in Apache Pig.
 constexpr size_t kMaxCubeCombinations = 4096;
 
 Result<> CheckInputs(const Statement& statement) {
-  if (statement.inputs.size() > kMaxInputs) return ErrorAt(statement.where(), fmt::format("this takes at most {} inputs", kMaxInputs));
+  if (statement.inputs.size() > kMaxInputs)
+    return ErrorAt(statement.where(), fmt::format("this takes at most {} inputs", kMaxInputs));
   for (size_t i = 1; i < statement.inputs.size(); ++i) {
     const std::string& name = statement.inputs[i].name;
     if (std::ranges::count(statement.inputs.first(i), name, &Relation::name) == 0) continue;
