@@ -36,7 +36,8 @@ Result<> BlockTokens::Verify(std::string_view identifier, std::string_view passw
     return refuse("was not issued by this cluster");
   }
   if (LoadBigEndian<uint64_t>(&identifier[kBlockOffset]) != block_id) return refuse("is for another block");
-  if (identifier[kAccessOffset] < static_cast<char>(access)) return refuse("allows only reading");
+  if (identifier[kAccessOffset] < static_cast<char>(access))
+    return refuse(access == BlockAccess::kReplace ? "is not from a DataNode" : "allows only reading");
   if (LoadBigEndian<int64_t>(&identifier[kExpiryOffset]) < clock_.EpochMillis()) return refuse("has expired");
   return Ok();
 }

@@ -13,7 +13,8 @@
 namespace sengi::server {
 
 // Whoever may write a block may also read it, and have it copied to another DataNode.
-enum class BlockAccess : uint8_t { kRead = 1, kWrite = 2 };
+// Only DataNodes give each other kReplace, which lets a copy take a finalized replica's place.
+enum class BlockAccess : uint8_t { kRead = 1, kWrite = 2, kReplace = 3 };
 
 // The fields of a TokenProto, whose service is empty.
 struct BlockToken {

@@ -14,7 +14,7 @@ Result<Write> CopyRequestFor(const TransferContext& context, const Replica& repl
   header.mutable_block()->set_poolid("");
   header.mutable_block()->set_blockid(replica.id);
   header.mutable_block()->set_generationstamp(replica.stamp);
-  BOOST_OUTCOME_TRY(context.tokens.Sign(header, server::BlockAccess::kWrite));
+  BOOST_OUTCOME_TRY(context.tokens.Sign(header, server::BlockAccess::kReplace));
   request.set_stage(replica.is_finalized() ? Write::TRANSFER_FINALIZED : Write::TRANSFER_RBW);
   request.set_pipelinesize(1);
   request.set_minbytesrcvd(0);
@@ -31,6 +31,7 @@ Result<> ReceiveAnswer(wire::Socket& socket) {
 }
 
 Result<> StoreCopy(const TransferContext& context, wire::Socket& socket, const Write& request) {
+  BOOST_OUTCOME_TRY(context.tokens.Check(request.header().baseheader(), server::BlockAccess::kReplace));
   BOOST_OUTCOME_TRY(const ChunkChecksums checksums, wire::ChecksumsOf(request.requestedchecksum()));
   BOOST_OUTCOME_TRY(const auto writer,
                     context.store.CreateCopy(VersionOf(request.header().baseheader().block()), checksums));

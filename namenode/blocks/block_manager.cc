@@ -51,7 +51,7 @@ Result<> BlockManager::ApplyReport(DataNode& node, const cluster::ReportRequest&
   for (int i = 0; i < count; ++i) {
     const ReportedReplica replica{{report.block_ids(i), report.generation_stamps(i), report.lengths(i)},
                                   report.states(i)};
-    if (replica.state != cluster::ABSENT) history_.CheckReplica(replica.block.id, replica.block.stamp);
+    if (replica.state != cluster::ABSENT) history_.CheckReplica(replica.block.id);
     if (replica.state == cluster::DAMAGED) {
       server::LogWarning("The replica of blk_{} on {} is damaged", replica.block.id, node.Name());
     }

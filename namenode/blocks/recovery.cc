@@ -50,6 +50,8 @@ void Recovery::OnFrozen(const DataNode& node, const cluster::FrozenReplica& repl
   if (found == attempts_.end()) return;
   Attempt& attempt = found->second;
   if (attempt.phase != Attempt::Phase::kFreezing || attempt.stamp != replica.recovery_stamp()) return;
+  // The replica may be in the folder that has failed, which may yet come back.
+  if (replica.state() == cluster::ABSENT && node.load.failed_folders() > 0) return;
   std::erase_if(attempt.answers, [&](const FrozenAnswer& answer) { return answer.node == node.number; });
   attempt.answers.push_back({node.number, replica.generation_stamp(), replica.length(), replica.state()});
 }
@@ -102,7 +104,8 @@ void Recovery::Freeze(const Inode& file, Attempt& attempt) {
   std::ranges::copy_if(file.writer->pipeline, std::back_inserter(reachable), [this](NodeNumber number) {
     return nodes_.ByNumber(number)->IsReachable() && nodes_.ByNumber(number)->has_reported;
   });
-  if (reachable.empty()) return RetryLater(attempt);
+  const auto is_wiped = [this](NodeNumber number) { return nodes_.IsDisplaced(*nodes_.ByNumber(number)); };
+  if (reachable.empty() && !std::ranges::all_of(file.writer->pipeline, is_wiped)) return RetryLater(attempt);
   attempt = {.phase = Attempt::Phase::kFreezing,
              .deadline = uptime_.Now() + kPatienceForAll,
              .extra_patience = attempt.extra_patience,
@@ -117,10 +120,18 @@ void Recovery::Freeze(const Inode& file, Attempt& attempt) {
 
 std::optional<Inode> Recovery::Decide(const Inode& file, Attempt& attempt) {
   const Block& block = file.blocks.back();
-  const bool more_may_answer = std::ranges::any_of(file.writer->pipeline, [&](NodeNumber number) {
-    return !nodes_.ByNumber(number)->is_dead && std::ranges::count(attempt.answers, number, &FrozenAnswer::node) == 0;
-  });
-  const RecoveryPlan plan = PlanRecovery(block, *file.writer, attempt.answers, more_may_answer);
+  std::vector<FrozenAnswer> answers = attempt.answers;
+  bool more_may_answer = false;
+  for (const NodeNumber number : file.writer->pipeline) {
+    if (std::ranges::count(attempt.answers, number, &FrozenAnswer::node) > 0) continue;
+    if (const DataNode& silent = *nodes_.ByNumber(number); nodes_.IsDisplaced(silent)) {
+      answers.push_back({number, block.stamp, block.length, cluster::DAMAGED});  // Whatever it held is lost.
+    } else {
+      // Even a dead one may return, and is waited for unless another member can speak for the pipeline.
+      more_may_answer |= !silent.is_dead || attempt.answers.empty();
+    }
+  }
+  const RecoveryPlan plan = PlanRecovery(block, *file.writer, answers, more_may_answer);
   switch (plan.action) {
     case RecoveryPlan::Action::kWait:
       RetryLater(attempt);

@@ -13,12 +13,12 @@ uint64_t AgreedLength(const Block& block, std::vector<FrozenAnswer> usable) {
   const auto is_short = [&](const FrozenAnswer& answer) { return answer.length < block.length; };
   if (!std::ranges::all_of(usable, is_short)) std::erase_if(usable, is_short);
   // Finalized beats being written, which beats found after a restart. Of finalized ones the latest recovery's counts.
-  return std::ranges::min(usable, {},
-                          [](const FrozenAnswer& answer) {
-                            return std::tuple(answer.state, answer.state == cluster::FINALIZED ? ~answer.stamp : 0,
-                                              answer.length);
-                          })
-      .length;
+  // After a restart a replica may have lost its end, so of those the longest counts.
+  const auto rank = [](const FrozenAnswer& answer) {
+    return std::tuple(answer.state, answer.state == cluster::FINALIZED ? ~answer.stamp : 0,
+                      answer.state == cluster::INTERRUPTED ? ~answer.length : answer.length);
+  };
+  return std::ranges::min(usable, {}, rank).length;
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ void Repair::Consider(const BlockMap::View& view) {
   const Census census = Count(view);
   const Need need = NeedOf(view, census);
   if (need != Need::kNone) {
-    (census.awaits_report ? postponed_ : queues_[static_cast<size_t>(need)]).insert(view.row.block.id);
+    (census.awaits_report ? postponed_ : queues_)[static_cast<size_t>(need)].insert(view.row.block.id);
   }
   if (!view.is_open && (census.is_lost || census.good.size() >= census.wanted)) return;
   for (const BlockMap::Replica& replica : view.replicas) {
@@ -77,18 +77,20 @@ void Repair::OnReplicaArrived(BlockId id, DataNode& node) {
 void Repair::OnCopyFailed(BlockId id, DataNode& source) {
   if (!copies_.End(id, source.slot, &Copies::Copy::source)) return;
   nodes_.Command(source).commands.add_verify_block_ids(id);  // The fault may be in its replica.
-  postponed_.insert(id);
+  postponed_[static_cast<size_t>(Need::kLastCopy)].insert(id);
 }
 
 void Repair::Tick() {
   if (uptime_.Now() < postponed_until_) return;
-  // What cannot be mended, as on full disks, is tried less often the more of it there is.
-  postponed_until_ = uptime_.Now() + kPostponement + Duration(postponed_.size() / 100);
-  copies_.Expire([this](BlockId id) { postponed_.insert(id); });
-  auto& queue = queues_[static_cast<size_t>(Need::kTidying)];
-  if (queue.size() < postponed_.size()) queue.swap(postponed_);
-  queue.merge(postponed_);
-  postponed_.clear();
+  postponed_until_ = uptime_.Now() + kPostponement;
+  copies_.Expire([this](BlockId id) { postponed_[static_cast<size_t>(Need::kLastCopy)].insert(id); });
+  for (size_t need = 0; need < queues_.size(); ++need) {
+    // What cannot be mended, as on full disks, is tried less often the more of it there is.
+    postponed_until_ += Duration(postponed_[need].size() / 100);
+    if (queues_[need].size() < postponed_[need].size()) queues_[need].swap(postponed_[need]);
+    queues_[need].merge(postponed_[need]);
+    postponed_[need].clear();
+  }
   const auto is_leaving = [](const auto& node) { return node->service == Service::kLeaving; };
   if (!sweep_at_ && std::ranges::any_of(nodes_.all(), is_leaving)) SweepAgain();
 }
@@ -117,7 +119,8 @@ bool Repair::Work(bool may_command) {
   if (Sweep()) return true;
   if (!may_command || nodes_.AwaitsReports()) return false;
   size_t mended = 0;
-  for (auto& queue : queues_) {
+  for (size_t need = 0; need < queues_.size(); ++need) {
+    auto& queue = queues_[need];
     size_t skipped = 0;
     // Mending changes the queues, so no iterator is kept across it.
     for (auto next = queue.begin(); next != queue.end() && skipped < kMostSkippedPerSlice;) {
@@ -125,7 +128,7 @@ bool Repair::Work(bool may_command) {
       const BlockId id = *next;
       queue.erase(next);
       const Progress progress = Mend(id);
-      if (progress == Progress::kLater) postponed_.insert(id);
+      if (progress == Progress::kLater) postponed_[need].insert(id);
       if (progress == Progress::kSourcesBusy) {
         queue.insert(id);
         ++skipped;

@@ -53,7 +53,7 @@ class Repair {
   Copies& copies_;
   const Uptime& uptime_;
   std::array<absl::btree_set<BlockId>, 3> queues_;  // By Need.
-  absl::btree_set<BlockId> postponed_;
+  std::array<absl::btree_set<BlockId>, 3> postponed_;
   Duration postponed_until_{};
   absl::flat_hash_map<BlockId, Slot> moved_from_;
 

@@ -58,10 +58,10 @@ Result<> AddBlock(Txn& txn, const wire::AddBlockRequestProto& request, wire::Add
   BOOST_OUTCOME_TRY(CloseLastBlock(txn, file, previous));
   BOOST_OUTCOME_TRY(const NodeList targets, ChooseTargets(txn, *node, request));
   file.blocks.push_back({.id = txn.Next(History::Counter::kBlock), .stamp = txn.Next(History::Counter::kStamp)});
-  file.SetWriter({.client = before.writer->client,
-                  .address = before.writer->address,
-                  .last_block_is_open = true,
-                  .pipeline = NumbersOf(targets)});
+  Writer writer = before.writer->BetweenBlocks();
+  writer.last_block_is_open = true;
+  writer.pipeline = NumbersOf(targets);
+  file.SetWriter(std::move(writer));
   DescribePipeline(txn, file, targets, *response.mutable_block());
   txn.Put(std::move(file));
   return Ok();
@@ -76,7 +76,7 @@ Result<> AbandonBlock(Txn& txn, const wire::AbandonBlockRequestProto& request, w
   }
   Inode file = node->inode;
   file.blocks.pop_back();
-  file.SetWriter({.client = file.writer->client, .address = file.writer->address});
+  file.SetWriter(file.writer->BetweenBlocks());
   txn.Put(std::move(file));
   return Ok();
 }
@@ -101,7 +101,7 @@ Result<> Complete(Txn& txn, const wire::CompleteRequestProto& request, wire::Com
   const bool is_repetition =
       node->inode.IsFile() && !node->inode.writer && IsSameBlock(last, BlockFromEnd(node->inode, 1));
   if (is_repetition) return Ok();
-  BOOST_OUTCOME_TRY(RequireLease(*node, request.clientname()));
+  BOOST_OUTCOME_TRY(RequireLease(txn, *node, request.src(), request.clientname()));
   Inode file = node->inode;
   if (Result<> closed = CloseLastBlock(txn, file, last); !closed) {
     response.set_result(false);

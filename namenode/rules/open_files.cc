@@ -21,14 +21,13 @@ Result<const Node*> FileBeingWritten(Txn& txn, InodeId id, std::string_view path
   return file;
 }
 
-Result<> RequireLease(const Node& file, const std::string& client) {
+Result<> RequireLease(const Txn& txn, const Node& file, std::string_view path, const std::string& client) {
   const Writer* writer = file.inode.writer.get();
-  if (writer == nullptr) {
-    return Fail(Errc::kLeaseExpired, "File is not open for writing: {} (inode {})", PathOf(file), file.inode.id);
-  }
-  if (writer->IsRecovering() || writer->client != client) {
-    // The holder's name is all that a caller needs to write the file, so it is not told.
-    return Fail(Errc::kLeaseExpired, "Client (={}) is not the lease owner of {} (inode {})", client, PathOf(file),
+  if (writer == nullptr)
+    return Fail(Errc::kLeaseExpired, "File is not open for writing: {} (inode {})", path, file.inode.id);
+  if (writer->IsRecovering() || writer->client != client ||
+      (writer->user != txn.caller.user && !txn.caller.is_superuser)) {
+    return Fail(Errc::kLeaseExpired, "Client (={}) is not the lease owner of {} (inode {})", client, path,
                 file.inode.id);
   }
   return Ok();
@@ -36,7 +35,7 @@ Result<> RequireLease(const Node& file, const std::string& client) {
 
 Result<const Node*> LeasedFile(Txn& txn, InodeId id, std::string_view path, const std::string& client) {
   BOOST_OUTCOME_TRY(const Node* file, FileBeingWritten(txn, id, path));
-  BOOST_OUTCOME_TRY(RequireLease(*file, client));
+  BOOST_OUTCOME_TRY(RequireLease(txn, *file, path, client));
   return file;
 }
 
@@ -66,7 +65,7 @@ Result<Writer> NewWriter(const Txn& txn, const std::string& client) {
   if (client.empty() || client.size() > kMaxClientNameBytes) {
     return Fail(Errc::kIllegalArgument, "A client's name must have 1 to {} bytes", kMaxClientNameBytes);
   }
-  return Writer{.client = client, .address = std::string(txn.caller_ip)};
+  return Writer{.client = client, .user = txn.caller.user, .address = std::string(txn.caller_ip)};
 }
 
 bool IsSameBlock(const wire::ExtendedBlockProto* named, const Block* block) {
@@ -90,7 +89,7 @@ Result<> CloseLastBlock(Txn& txn, Inode& file, const wire::ExtendedBlockProto* n
     if (txn.CanWait()) return txn.WaitFor(last.id);
     return Fail(Errc::kNotReplicatedYet, "Not replicated yet: no DataNode has reported blk_{}_{}", last.id, last.stamp);
   }
-  file.SetWriter({.client = file.writer->client, .address = file.writer->address});
+  file.SetWriter(file.writer->BetweenBlocks());
   return Ok();
 }
 

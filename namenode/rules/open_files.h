@@ -10,7 +10,8 @@ namespace sengi::namenode {
 
 // A writer names its file by id, as it may have been renamed. With no id the path counts.
 Result<const Node*> FileBeingWritten(Txn& txn, InodeId id, std::string_view path);
-Result<> RequireLease(const Node& file, const std::string& client);
+// Any id can be tried, so the errors repeat the caller's `path` and reveal neither the real one nor the holder.
+Result<> RequireLease(const Txn& txn, const Node& file, std::string_view path, const std::string& client);
 Result<const Node*> LeasedFile(Txn& txn, InodeId id, std::string_view path, const std::string& client);
 
 // For `operation` to go on, nobody may be writing the file. A writer whose lease has lapsed loses it, and the call is

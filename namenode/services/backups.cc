@@ -6,6 +6,8 @@ namespace {
 constexpr size_t kMostReaders = 16;
 constexpr Duration kReaderPatience = std::chrono::minutes(2);
 constexpr int kKeepers = 3;
+// Whether a DataNode stored its backup is not known, so it is asked again now and then even if nothing has changed.
+constexpr Duration kRepeatInterval = std::chrono::minutes(10);
 // A large namespace is backed up less often, so that backups take no more than this share of the time.
 constexpr int kRestPerWork = 50;
 
@@ -61,6 +63,7 @@ void Backups::Tick() {
       now - last_asked_at_ < std::max(interval, kRestPerWork * time_taken_)) {
     return;
   }
+  if (now - last_asked_at_ > kRepeatInterval) asked_for_.clear();
   absl::flat_hash_map<Slot, Sequence> keepers;
   for (const auto& node : state_.cluster.nodes.all()) {
     if (!node->TakesBlocks() || node->load.remaining_bytes() == 0 || std::ssize(keepers) == kKeepers) continue;

@@ -44,9 +44,9 @@ void ClusterService::Handle(server::RpcCaller& caller, const server::RpcCall& ca
   request ? backups_.Read(request.value(), std::move(reply)) : reply.Fail(request.error());
 }
 
+// These answers wait for no sync, so DataNodes stay in the cluster while the NameNode's disk is full.
 void ClusterService::Answer(server::RpcReply reply, Result<std::string> response) {
-  if (!response) return reply.Fail(response.error());
-  replies_.Send(std::move(reply), state_.space.Latest(), response.value());
+  response ? reply.Send(response.value()) : reply.Fail(response.error());
 }
 
 Result<std::string> ClusterService::Hello(server::RpcCaller& caller, std::string_view request_bytes) {
@@ -101,9 +101,9 @@ Result<std::string> ClusterService::Heartbeat(DataNode& node, std::string_view r
   state_.cluster.nodes.Hear(node, request.load());
   cluster::HeartbeatResponse response;
   // In doubt, the DataNode keeps the mark that raised it.
-  if (!state_.history.IsInDoubt()) {
+  if (!state_.history.IsInDoubt() && state_.history.IsRunDurable()) {
     response.mutable_newest()->set_run(state_.history.run());
-    response.mutable_newest()->set_sequence(state_.space.Latest());
+    response.mutable_newest()->set_sequence(state_.space.Durable());
   }
   return response.SerializeAsString();
 }
@@ -167,8 +167,11 @@ void ClusterService::SendCommands(Session& session) {
     command.set_generation_stamp(deletion.stamp);
     command.set_quarantine(deletion.is_unclaimed && state_.history.MayBelongToLostFile(deletion.block_id));
   }
-  if (node.commands.ByteSizeLong() == 0 && state_.uptime.Now() - session.polled_at < kLongestPoll) return;
-  Answer(std::move(session.poll), std::exchange(node.commands, {}).SerializeAsString());
+  if (node.commands.ByteSizeLong() > 0) {
+    replies_.Send(std::move(session.poll), state_.space.Latest(), std::exchange(node.commands, {}).SerializeAsString());
+  } else if (state_.uptime.Now() - session.polled_at >= kLongestPoll) {
+    server::RpcReply(std::move(session.poll)).Send("");
+  }
 }
 
 void ClusterService::Tick() {

@@ -36,7 +36,7 @@ class ClusterService {
   [[nodiscard]] std::string ListPeers() const;
   void Report(std::string_view request_bytes, server::RpcReply reply);
   void SendCommands(Session& session);
-  void Answer(server::RpcReply reply, Result<std::string> response);
+  static void Answer(server::RpcReply reply, Result<std::string> response);
   // Null unless the caller's registration is the DataNode's present one.
   [[nodiscard]] Session* RegisteredSession(const server::RpcCaller& caller) const;
 

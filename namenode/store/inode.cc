@@ -1,21 +1,28 @@
 #include "namenode/store/inode.h"
 
-#include <absl/container/node_hash_set.h>
+#include <absl/container/node_hash_map.h>
 
 #include <algorithm>
 
 namespace sengi::namenode {
+namespace {
+
+auto& Names() {
+  static auto& names = *new absl::node_hash_map<std::string, size_t>();
+  return names;
+}
+
+}  // namespace
+
+const std::string Principal::kNobody;
 
 Principal::Principal(std::string_view name) {
-  static const std::string kNobody;
-  static auto& names = *new absl::node_hash_set<std::string>();
-  if (name.empty()) {
-    name_ = &kNobody;
-    return;
-  }
-  const auto known = names.find(absl::string_view(name.data(), name.size()));
-  name_ = known != names.end() ? &*known : &*names.emplace(name).first;
+  if (name.empty()) return;
+  entry_ = &*Names().try_emplace(absl::string_view(name.data(), name.size()), 0).first;
+  ++entry_->second;
 }
+
+void Principal::Forget() { Names().erase(Names().find(entry_->first)); }
 
 uint64_t Inode::Length() const {
   uint64_t length = 0;

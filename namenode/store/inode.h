@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace sengi::namenode {
@@ -30,15 +31,30 @@ inline constexpr int64_t kNoQuota = -1;
 // A user's or a group's name. Equal names share one string, so an inode holds a pointer. For the loop thread only.
 class Principal {
  public:
-  Principal() : Principal(std::string_view()) {}
+  Principal() = default;
   explicit Principal(std::string_view name);
+  Principal(const Principal& other) : entry_(other.entry_) {
+    if (entry_ != nullptr) ++entry_->second;
+  }
+  Principal(Principal&& other) noexcept : entry_(std::exchange(other.entry_, nullptr)) {}
+  Principal& operator=(Principal other) noexcept {
+    std::swap(entry_, other.entry_);
+    return *this;
+  }
+  ~Principal() {
+    if (entry_ != nullptr && --entry_->second == 0) Forget();
+  }
 
-  [[nodiscard]] const std::string& name() const { return *name_; }
-  [[nodiscard]] bool empty() const { return name_->empty(); }
+  [[nodiscard]] const std::string& name() const { return entry_ == nullptr ? kNobody : entry_->first; }
+  [[nodiscard]] bool empty() const { return entry_ == nullptr; }
   bool operator==(const Principal&) const = default;
 
  private:
-  const std::string* name_;
+  static const std::string kNobody;
+
+  void Forget();
+
+  std::pair<const std::string, size_t>* entry_ = nullptr;  // The name, and how many hold it.
 };
 
 struct Block {
@@ -90,12 +106,14 @@ struct Extras {
 // Who has a file open, and what a recovery must know to close it.
 struct Writer {
   std::string client;  // Empty once recovery has taken the file away.
+  Principal user;
   std::string address;
   bool last_block_is_open = false;
   NodeNumbers pipeline;                 // Every acknowledged byte of the open block is on each of these.
   uint64_t settled_length = 0;          // Of the open block when it was reopened: recovery never keeps less.
   std::optional<uint64_t> truncate_to;  // The length at which recovery is to cut the open block.
 
+  [[nodiscard]] Writer BetweenBlocks() const { return {client, user, address}; }
   [[nodiscard]] bool IsRecovering() const { return client.empty(); }
   bool operator==(const Writer&) const = default;
 };

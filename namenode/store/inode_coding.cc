@@ -9,6 +9,7 @@ constexpr uint64_t kHasExtras = 2;
 
 void PutWriter(std::string& out, const Writer& writer) {
   PutBytes(out, writer.client);
+  PutBytes(out, writer.user.name());
   PutBytes(out, writer.address);
   PutNumbers(out, writer.last_block_is_open, writer.settled_length, writer.truncate_to ? *writer.truncate_to + 1 : 0,
              writer.pipeline.size());
@@ -18,6 +19,7 @@ void PutWriter(std::string& out, const Writer& writer) {
 Writer GetWriter(Decoder& in) {
   Writer writer;
   writer.client = in.Bytes();
+  writer.user = Principal(in.Bytes());
   writer.address = in.Bytes();
   in.Numbers(writer.last_block_is_open, writer.settled_length);
   if (const uint64_t cut = in.Number(); cut != 0) writer.truncate_to = cut - 1;

@@ -12,8 +12,11 @@ struct CounterFact {
 constexpr CounterFact kCounterFacts[] = {
     {"limit/inode", kRootId + 1}, {"limit/block", (uint64_t{1} << 30) + 1}, {"limit/stamp", 1001}};
 constexpr uint64_t kRangeSize = 4096;
-// More ids than the lost part of a history is likely to have used. DataNodes' reports cover the rest.
+// After a loss, ids jump by more than the lost part of the history is likely to have used. They also rise to a floor
+// that grows with the time, so that two restores of one backup go on from different places.
 constexpr uint64_t kJumpAfterLoss = uint64_t{1} << 30;
+constexpr int64_t kFloorOriginMillis = 1'767'225'600'000;  // 2026. The block map's 42 bits last 69 years from then.
+constexpr uint64_t kFloorPerMilli = 2;
 
 // A run is named by the time of its start, and its fact holds the last commit before it.
 constexpr std::string_view kRunPrefix = "run/";
@@ -28,7 +31,7 @@ std::string RunFact(uint64_t run) { return fmt::format("{}{:016x}", kRunPrefix, 
 }  // namespace
 
 History::History(Namespace& space, const Clock& clock)
-    : space_(space), lost_blocks_below_(space.Number(kLostBlocksFact)) {
+    : space_(space), clock_(clock), lost_blocks_below_(space.Number(kLostBlocksFact)) {
   for (size_t i = 0; i < ranges_.size(); ++i) {
     ranges_[i].next = ranges_[i].limit = space.Number(kCounterFacts[i].name, kCounterFacts[i].first);
   }
@@ -36,6 +39,7 @@ History::History(Namespace& space, const Clock& clock)
   const Sequence last_commit = space.Latest();
   space.SetNumber(RunFact(run_), last_commit);
   space.SetNumber(kLastRunFact, run_);
+  run_recorded_at_ = space.Latest();
   if (space.facts().contains(kAcceptsLossFact)) {
     AcceptLoss();
     space.SetFact(kAcceptsLossFact, "");
@@ -72,14 +76,11 @@ void History::CheckMark(uint64_t run, Sequence sequence) {
   }
 }
 
-void History::CheckReplica(BlockId id, uint64_t stamp) {
-  for (const auto& [counter, number] : {std::pair(Counter::kBlock, id), std::pair(Counter::kStamp, stamp)}) {
-    if (WasGiven(counter, number)) continue;
-    Reserve(counter, number + 1);
-    if (!std::exchange(is_in_doubt_, true)) {
-      server::LogError("A DataNode holds blk_{}_{}, which this namespace never gave out", id, stamp);
-    }
-  }
+void History::CheckReplica(BlockId id) {
+  if (WasGiven(Counter::kBlock, id)) return;
+  Reserve(Counter::kBlock, id + 1);
+  if (!std::exchange(is_in_doubt_, true))
+    server::LogError("A DataNode holds blk_{}, which this namespace never gave out", id);
 }
 
 RowBatch History::AcceptanceOfLoss() {
@@ -89,8 +90,9 @@ RowBatch History::AcceptanceOfLoss() {
 }
 
 void History::AcceptLoss() {
+  const uint64_t floor = kFloorPerMilli * std::max<int64_t>(0, clock_.EpochMillis() - kFloorOriginMillis);
   for (const Counter counter : {Counter::kInode, Counter::kBlock, Counter::kStamp}) {
-    Reserve(counter, RangeOf(counter).limit + kJumpAfterLoss);
+    Reserve(counter, std::max(floor, RangeOf(counter).limit + kJumpAfterLoss));
   }
   lost_blocks_below_ = RangeOf(Counter::kBlock).next;
   space_.SetNumber(kLostBlocksFact, lost_blocks_below_);

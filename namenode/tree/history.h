@@ -23,9 +23,10 @@ class History {
   [[nodiscard]] Sequence reserved_at() const { return reserved_at_; }
 
   [[nodiscard]] uint64_t run() const { return run_; }
+  [[nodiscard]] bool IsRunDurable() const { return run_recorded_at_ <= space_.Durable(); }
   // These two take what a DataNode says, and raise the doubt if this namespace never got that far.
   void CheckMark(uint64_t run, Sequence sequence);
-  void CheckReplica(BlockId id, uint64_t stamp);
+  void CheckReplica(BlockId id);  // Not its stamp, which a writer can make up.
   [[nodiscard]] bool IsInDoubt() const { return is_in_doubt_; }
 
   // The operator's decision to go on from here, although later changes are lost.
@@ -45,9 +46,11 @@ class History {
   Range& RangeOf(Counter counter) { return ranges_[static_cast<size_t>(counter)]; }
 
   Namespace& space_;
+  const Clock& clock_;
   std::array<Range, 3> ranges_;
   Sequence reserved_at_ = 0;
   uint64_t run_ = 0;
+  Sequence run_recorded_at_ = 0;
   BlockId lost_blocks_below_ = 0;
   bool is_in_doubt_ = false;
 };

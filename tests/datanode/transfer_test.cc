@@ -266,6 +266,12 @@ TEST_F(TransferTest, ForwardsOnlyToRegisteredDataNodes) {
   EXPECT_EQ(store(1).table().size(), 0);
 }
 
+TEST_F(TransferTest, TakesNoCopyOnAWritersToken) {
+  Write copy = WriteRequest({});
+  copy.set_stage(Write::TRANSFER_FINALIZED);
+  EXPECT_EQ(Begin(copy), wire::ERROR_ACCESS_TOKEN);
+}
+
 TEST_F(TransferTest, ChecksTheTokenOfEveryOp) {
   ASSERT_TRUE(Put(store(), {kBlock, 1}, "data"));
   const auto expect_refusal = [&](wire::Op op, const wire::Message& request) {

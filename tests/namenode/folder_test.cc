@@ -143,7 +143,15 @@ TEST_F(FolderTest, ABackupRestoresFoldedAndUnfoldedChanges) {
   EXPECT_EQ(nn.Summary("/").directorycount(), directories);
   EXPECT_EQ(nn.Locate("/kept").blocks(0).locs_size(), 1);
   EXPECT_TRUE(nn.CommandsFor(node).deletes(0).quarantine());
-  EXPECT_GT(nn.Write("/new", 10).id, blocks[1].id);
+  const Block after_first_restore = nn.Write("/new", 10);
+  EXPECT_GT(after_first_restore.id, blocks[1].id);
+
+  nn.Pass(5s);
+  nn.Stop();
+  ASSERT_TRUE(Restore(nn.folder(), backup));
+  ASSERT_TRUE(nn.Start());
+  ASSERT_TRUE(nn.Join(node));
+  EXPECT_GT(nn.Write("/new", 10).id, after_first_restore.id);
 }
 
 }  // namespace

@@ -87,6 +87,65 @@ TEST_F(RecoveryTest, ACommandThatGetsNoAnswerIsGivenAgain) {
   EXPECT_EQ(nn.Locate("/f").filelength(), 5);
 }
 
+TEST_F(RecoveryTest, ABlockIsNotDroppedWhileItsFolderMayComeBack) {
+  Start({{"dfs.namenode.lease-hard-limit-sec", "1"}});
+  SimulatedDataNode& node = nn.AddDataNode();
+  ASSERT_TRUE(nn.Create("/f"));
+  const Block block = BlockOf(nn.AddBlock("/f").value(), 5);
+  node.registration.mutable_load()->set_failed_folders(1);
+  nn.Pass(2s);
+  cluster::ReportRequest report;
+  report.add_frozen()->set_block_id(block.id);
+  report.mutable_frozen(0)->set_recovery_stamp(nn.CommandsFor(node).freezes(0).recovery_stamp());
+  report.mutable_frozen(0)->set_state(cluster::ABSENT);
+  ASSERT_TRUE(node.Report(report));
+  nn.Pass(4s);
+  TakePart(nn, node, block);
+  EXPECT_EQ(nn.Locate("/f").filelength(), 5);
+}
+
+TEST_F(RecoveryTest, AFileClosesOnceItsOnlyDataNodeWasWiped) {
+  Start({{"dfs.namenode.lease-hard-limit-sec", "1"}});
+  nn.AddDataNode();
+  ASSERT_TRUE(nn.Create("/f"));
+  ASSERT_TRUE(nn.AddBlock("/f"));
+  nn.nodes[0].Disconnect();
+  SimulatedDataNode& wiped = nn.nodes.emplace_back(0);
+  wiped.registration.mutable_self()->set_uuid("new");
+  ASSERT_TRUE(nn.Join(wiped));
+  nn.Pass(3s);
+  EXPECT_FALSE(nn.Locate("/f").underconstruction());
+}
+
+TEST_F(RecoveryTest, AWriterWhoMakesUpAStampDisturbsNobodyElse) {
+  Start();
+  SimulatedDataNode& node = nn.AddDataNode();
+  ASSERT_TRUE(nn.Create("/f"));
+  const Block forged{nn.AddBlock("/f").value().b().blockid(), UINT64_MAX, 5};
+  ASSERT_TRUE(node.Report({&forged, 1}));
+  EXPECT_LT(nn.Write("/other", 1).stamp, 2000);
+}
+
+TEST_F(RecoveryTest, AClientsNameIsOfNoUseToAnotherUser) {
+  Start();
+  ASSERT_TRUE(nn.Mkdirs("/secret", 0700));
+  wire::FsyncRequestProto request;
+  request.set_fileid(nn.Create("/secret/plans").value());
+  request.set_src("/guess");
+  request.set_client(nn.client_name);
+  nn.user = "ann";
+  const Error error = nn.Call<wire::FsyncResponseProto>("fsync", request).error();
+  EXPECT_EQ(error.code, Errc::kLeaseExpired);
+  EXPECT_EQ(error.detail.find("plans"), std::string::npos);
+}
+
+TEST(RecoveryPlan, AReplicaThatARestartLeftShortCutsNoOther) {
+  const FrozenAnswer answers[] = {{1, 10, 5, cluster::INTERRUPTED}, {2, 10, 90, cluster::INTERRUPTED}};
+  const RecoveryPlan plan = PlanRecovery({1, 10, 0}, {}, answers, false);
+  EXPECT_EQ(plan.length, 90);
+  EXPECT_EQ(plan.nodes, NodeNumbers{2});
+}
+
 RC_GTEST_PROP(RecoveryPlan, KeepsEveryAcknowledgedByteOnEveryNodeThatItKeeps, ()) {
   const uint64_t acknowledged = *rc::gen::inRange<uint64_t>(1, 50);
   const Block block{1, 10, *rc::gen::inRange<uint64_t>(0, acknowledged + 1)};
