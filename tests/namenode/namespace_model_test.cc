@@ -153,7 +153,10 @@ TEST_P(NamespaceModelTest, AgreesWithAMapThroughEvictionsFoldsAndRestarts) {
   // Once the deleted trees are freed, each file that is left has its one block, and no other block remains.
   for (bool is_freed = false; !is_freed;) {
     nn.Pass(1s);
-    nn.Inside([&](State& state) { is_freed = state.space.cache().Cached(kLimboId)->directory->child_count == 0; });
+    nn.Inside([&](State& state) {
+      is_freed = state.space.cache().Cached(kLimboId)->directory->child_count == 0 &&
+                 state.space.Durable() == state.space.Latest();
+    });
   }
   ASSERT_TRUE(nn.Restart());
   ASSERT_TRUE(nn.Join(node));
