@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.cluster import ApacheCluster, Cluster, MiniCluster
+from support.single_host import SingleHost
 from support.site import Site
 
 
@@ -64,3 +65,10 @@ def apache_cluster(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Cluster
 def site(tmp_path: Path) -> Site:
     """The commands, with an empty configuration and no cluster."""
     return Site(tmp_path / "site")
+
+
+@pytest.fixture
+def host(tmp_path: Path) -> Iterator[SingleHost]:
+    """The commands, with free ports for whatever start-dfs.sh and start-yarn.sh start. It is stopped afterwards."""
+    with SingleHost(tmp_path / "host") as made:
+        yield made

@@ -11,15 +11,8 @@ from support.daemon import StartError
 from support.paths import HOME
 from support.ports import free_port, is_listening
 from support.processes import has_exited, listening_addresses
-from support.single_host import SingleHost
 from support.site import listed_names
 from support.waiting import wait_until
-
-
-@pytest.fixture
-def host(tmp_path):
-    with SingleHost(tmp_path / "host") as host:
-        yield host
 
 
 def test_the_daemons_listen_where_they_are_told_and_nowhere_else(cluster):

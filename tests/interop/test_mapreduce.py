@@ -10,7 +10,7 @@ import pytest
 
 from support.paths import EXAMPLES, HOME
 from support.processes import has_exited, listening_addresses
-from support.single_host import SingleHost, free_addresses
+from support.single_host import free_addresses
 from support.site import listed_names, write_site_file
 from support.tutorials import copy_tutorials, play
 from support.waiting import wait_until
@@ -18,12 +18,6 @@ from support.waiting import wait_until
 JOINED = ["10\t42\t\tResearch", "20\t7\t\tLegal", "30\t118\t\tShipping", "Dept_ID\tHead_count\t\tDept_Name"]
 # As tutorials spell it.
 EXAMPLES_JAR = HOME / "share/hadoop/mapreduce/hadoop-mapreduce-examples-3.3.6.jar"
-
-
-@pytest.fixture
-def host(tmp_path):
-    with SingleHost(tmp_path / "host") as host:
-        yield host
 
 
 @pytest.fixture
