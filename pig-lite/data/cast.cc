@@ -1,5 +1,6 @@
 #include "pig-lite/data/cast.h"
 
+#include <algorithm>
 #include <map>
 
 #include "pig-lite/data/big_number.h"
@@ -142,6 +143,33 @@ Field Untyped(Field field) {
   return field;
 }
 
+// Parsed values are copies, which a warning cannot trace to a file. So the rows are cast again one by one, until the
+// text is found that gave each new kind of warning.
+Result<> AddTraced(std::vector<Warning> found, const Column& texts, const Column& parsed, const Field& to,
+                   Warnings& warnings) {
+  const std::vector<Warning> known = warnings.All();
+  std::erase_if(found, [&](const Warning& warning) {
+    const bool is_known = std::ranges::count(known, warning.what, &Warning::what) != 0;
+    if (is_known) warnings.Add(warning.what, warning.count);
+    return is_known;
+  });
+  for (size_t row = 0; row < texts.size && !found.empty(); ++row) {
+    Warnings of_row;
+    BOOST_OUTCOME_TRY(CastContents(Slice(parsed, row, 1), to, of_row));
+    for (const Warning& first : of_row.All()) {
+      const auto all = std::ranges::find(found, first.what, &Warning::what);
+      if (all == found.end()) continue;
+      std::string_view text = texts.Text(row);
+      if (const size_t at = first.value ? text.find(*first.value) : std::string_view::npos;
+          at != std::string_view::npos)
+        text = text.substr(at, first.value->size());
+      warnings.Add(first.what, text, first.likely_cause, all->count);
+      found.erase(all);
+    }
+  }
+  return Ok();
+}
+
 Result<Column> ParseComplexColumn(const Column& column, const Field& to, Warnings& warnings) {
   std::vector<Value> values(column.size);
   for (size_t row = 0; row < column.size; ++row) {
@@ -152,7 +180,13 @@ Result<Column> ParseComplexColumn(const Column& column, const Field& to, Warning
       WarnOfFailedCasts(to, column.Text(row), 1, warnings);
     }
   }
-  return CastContents(FromValues(values, Untyped(to)), to, warnings);
+  const Column parsed = FromValues(values, Untyped(to));
+  Warnings inner;
+  BOOST_OUTCOME_TRY(Column cast, CastContents(parsed, to, inner));
+  if (std::vector<Warning> found = inner.All(); !found.empty()) {
+    BOOST_OUTCOME_TRY(AddTraced(std::move(found), column, parsed, to, warnings));
+  }
+  return cast;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "pig-lite/formats/csv.h"
 #include "pig-lite/formats/csv_record.h"
 #include "pig-lite/formats/line_scan.h"
+#include "pig-lite/formats/separator_check.h"
 #include "pig-lite/functions/piece_lists.h"
 
 namespace sengi::pig {
@@ -38,6 +39,7 @@ Result<> ParseRecords(const CsvFile& file, const Lines& lines, const BatchSink& 
       }
       if (record != file.header) kept.push_back(static_cast<uint32_t>(offsets.size() - 1));
       offsets.push_back(static_cast<uint32_t>(fields.size()));
+      reader.UnquoteInPlace();
     }
     rest = reader.rest();
     const Batch rows = TuplesOfRanges(fields.Finish(), offsets, std::vector<uint8_t>(offsets.size() - 1));
@@ -121,33 +123,15 @@ class CsvScan : public Scan {
       text = after_first;
     }
     if (options.skips_header) file_->header = CsvReader(options, text, nullptr).TakeRecord();
-    if (file_->schema_fields < 2 || text.empty() || FitsFirstRecords(text, options.delimiter, file_->schema_fields))
-      return Ok();
-    for (const char other : {',', ';', '\t', '|'}) {
-      if (FitsFirstRecords(text, other, file_->schema_fields)) return WrongSeparator(other);
-    }
+    const std::optional<OtherSeparator> other = FindOtherSeparator(
+        text, {.delimiter = options.delimiter, .schema_fields = file_->schema_fields, .reads_quotes = true});
+    if (other) return WrongSeparator(other->separator);
     return Ok();
-  }
-
-  [[nodiscard]] bool FitsFirstRecords(std::string_view text, char delimiter, size_t width) const {
-    constexpr int kRecords = 20;
-    const CsvOptions options{.delimiter = delimiter, .multiline = true};
-    TextBuilder fields(Type::kBytes);
-    CsvReader reader(options, text, &fields);
-    bool some_fits = false;
-    bool all_fit = true;
-    for (int i = 0; i < kRecords && !reader.rest().empty(); ++i) {
-      const size_t before = fields.size();
-      if (reader.TakeRecord().empty()) continue;
-      (fields.size() - before >= width ? some_fits : all_fit) = fields.size() - before >= width;
-    }
-    // The LOAD's own delimiter has the benefit of the doubt.
-    return some_fits && (all_fit || delimiter == file_->options.delimiter);
   }
 
   [[nodiscard]] Error WrongSeparator(char separator) const {
     return Fail(Errc::kInvalidArgument, "{0} is separated by `{1}`: load it with CSVExcelStorage('{1}')",
-                Printable(file_->input.name), separator == '\t' ? "\\t" : Printable({&separator, 1}));
+                Printable(file_->input.name), SpellSeparator(separator));
   }
 
   [[nodiscard]] Error BadRecord(std::string_view problem) const {

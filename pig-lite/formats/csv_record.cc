@@ -35,6 +35,7 @@ void CsvReader::TakeField() {
 // As in Apache Pig, quotes may also open within a field. But one that would swallow a delimiter there, as an inch mark
 // would, is an ordinary character.
 void CsvReader::TakeFieldWithQuotes() {
+  const std::string_view source = rest_;
   unquoted_.clear();
   bool at_start = true;
   while (true) {
@@ -53,7 +54,22 @@ void CsvReader::TakeFieldWithQuotes() {
     }
     at_start = false;
   }
-  if (fields_ != nullptr) fields_->AppendCopy(unquoted_);
+  if (fields_ == nullptr) return;
+  if (source.starts_with('"') && unquoted_.size() < source.size() - rest_.size() &&
+      source.substr(1).starts_with(unquoted_)) {
+    fields_->Append(source.substr(1, unquoted_.size()));
+    return;
+  }
+  fields_->Append(stale_fields_.emplace_back(source.substr(0, unquoted_.size())));
+  their_values_ += unquoted_;
+}
+
+void CsvReader::UnquoteInPlace() {
+  size_t done = 0;
+  for (const std::string_view field : stale_fields_)
+    done += their_values_.copy(const_cast<char*>(field.data()), field.size(), done);
+  stale_fields_.clear();
+  their_values_.clear();
 }
 
 // After the opening quote. Each line end within becomes a line feed.

@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "pig-lite/data/column_builder.h"
 #include "pig-lite/formats/csv.h"
@@ -17,6 +18,9 @@ class CsvReader {
 
   // The record without its line end.
   std::string_view TakeRecord();
+  // Every field views the text, so that a warning can tell its line. A field with doubled quotes or line ends holds its
+  // value only after this call, which overwrites it there: the text must be the caller's alone.
+  void UnquoteInPlace();
 
   [[nodiscard]] std::string_view rest() const { return rest_; }
   // Whether the last record ended inside quotes: at its line's end, or with `multiline` at the text's.
@@ -33,6 +37,8 @@ class CsvReader {
   std::string_view rest_;
   TextBuilder* fields_;
   std::string unquoted_;
+  std::vector<std::string_view> stale_fields_;
+  std::string their_values_;
   bool left_open_ = false;
 };
 

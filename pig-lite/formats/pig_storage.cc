@@ -7,6 +7,7 @@
 #include "pig-lite/data/print.h"
 #include "pig-lite/data/tuples.h"
 #include "pig-lite/formats/schema_file.h"
+#include "pig-lite/formats/separator_check.h"
 #include "pig-lite/formats/split_fields.h"
 
 namespace sengi::pig {
@@ -51,39 +52,24 @@ Result<Options> ParseOptions(std::span<const std::string> arguments) {
   return options;
 }
 
-std::string Spelling(char delimiter) {
-  if (delimiter == '\t') return "\\t";
-  return delimiter < ' ' ? fmt::format("\\u{:04x}", static_cast<uint8_t>(delimiter)) : std::string(1, delimiter);
-}
-
 // Apache Pig would put each whole line in the first field, and say nothing. If the delimiter does occur, as decimal
 // commas do, the rows are split as Apache's are, with a warning.
 Result<> CheckDelimiter(const Lines& lines, char delimiter, size_t fields, std::string_view file, Warnings& warnings) {
-  constexpr size_t kSampleLines = 20;
-  std::vector<std::string_view> sample;
-  for (std::string_view rest = lines.text; !rest.empty() && sample.size() < kSampleLines;) {
-    if (const std::string_view line = TakeLine(rest, lines.record_delimiter); !line.empty()) sample.push_back(line);
-  }
-  const auto fits = [&](char separator) {
-    const size_t fitting = std::ranges::count_if(sample, [&](std::string_view line) {
-      return static_cast<size_t>(std::ranges::count(line, separator)) + 1 == fields;
-    });
-    return fitting * 2 > sample.size();
-  };
-  constexpr std::string_view kCommonSeparators = ",;\t|\x01";
-  const char* other = std::ranges::find_if(kCommonSeparators, fits);
-  if (fits(delimiter) || other == kCommonSeparators.end()) return Ok();
-  if (std::ranges::any_of(sample,
-                          [&](std::string_view line) { return line.find(delimiter) != std::string_view::npos; })) {
-    warnings.Add(fmt::format("a file's lines fit the schema when split at '{}', not at '{}'", Spelling(*other),
-                             Spelling(delimiter)),
-                 sample[0], "another delimiter");
+  const std::optional<OtherSeparator> other = FindOtherSeparator(
+      lines.text, {.delimiter = delimiter, .schema_fields = fields, .record_delimiter = lines.record_delimiter});
+  if (!other) return Ok();
+  if (other->delimiter_occurs) {
+    std::string_view rest = lines.text;
+    warnings.Add(fmt::format("a file's lines fit the schema when split at '{}', not at '{}'",
+                             SpellSeparator(other->separator), SpellSeparator(delimiter)),
+                 TakeLine(rest, lines.record_delimiter), "another delimiter");
     return Ok();
   }
   return Fail(Errc::kInvalidArgument,
               "{0} is separated by '{1}', not by '{2}': its first lines have no '{2}', and '{1}' gives the {3} fields "
-              "of the schema. Load it USING PigStorage('{1}')",
-              Printable(file), Spelling(*other), Spelling(delimiter), fields);
+              "of the schema. Load it USING {4}('{1}')",
+              Printable(file), SpellSeparator(other->separator), SpellSeparator(delimiter), fields,
+              other->has_quotes ? "CSVExcelStorage" : "PigStorage");
 }
 
 std::string RecordDelimiter(const Environment& environment) {
@@ -118,7 +104,7 @@ class PigStorageLoader : public Loader {
     }
     const auto parse = [own, tag, delimiter = options_.delimiter, name = file.name](
                            const Lines& lines, const BatchSink& sink, Warnings& warnings) -> Result<> {
-      if (lines.starts_file && own.schema && own.schema->size() > 1) {
+      if (lines.starts_file && own.schema) {
         BOOST_OUTCOME_TRY(CheckDelimiter(lines, delimiter, own.schema->size(), name, warnings));
       }
       if (!tag) return SplitFields(lines, delimiter, own, sink);
