@@ -45,6 +45,11 @@ std::string_view ShortName(std::string_view name) {
   return name;
 }
 
+// A name that is close to one of ours may still be a class that only Apache Pig has.
+std::string WithApacheHint(std::string_view guess) {
+  return guess.empty() ? std::string(kApachePigHint) : fmt::format("{} If not, {}", guess, kApachePigHint);
+}
+
 template <class Maker>
 Result<Maker> FindFormat(const syntax::FunctionSpec& spec, Maker Format::* maker, std::string_view role) {
   std::vector<std::string> names;
@@ -54,8 +59,7 @@ Result<Maker> FindFormat(const syntax::FunctionSpec& spec, Maker Format::* maker
     names.emplace_back(format.name);
   }
   const std::string guess = DidYouMean(ShortName(spec.name), names);
-  return ErrorAt(spec.where, fmt::format("`{}` is not a {} that pig-lite has", spec.name, role),
-                 guess.empty() ? kApachePigHint : guess);
+  return ErrorAt(spec.where, fmt::format("`{}` is not a {} that pig-lite has", spec.name, role), WithApacheHint(guess));
 }
 
 }  // namespace
@@ -93,6 +97,8 @@ Result<BoundFunction> ScriptCatalog::BindFunction(const syntax::FunctionSpec& sp
   if (name == "POW") hint = "it is org.apache.pig.piggybank.evaluation.math.POW";
   if (name == "LENGTH") hint = "SIZE gives a text's length";
   if (hint.empty()) hint = "REGISTER the jar or Python file that defines it";
+  if (name != "POW" && name != "LENGTH")
+    hint += fmt::format("{} a class of Apache Pig's, {}", hint.ends_with('?') ? " For" : "; for", kApachePigHint);
   return ErrorAt(spec.where, fmt::format("there is no function `{}`", spec.name), hint);
 }
 
