@@ -45,6 +45,17 @@ Error BadPattern(std::string_view pattern, std::string_view reason) {
 bool AtStart(Regex::Anchor anchor) { return anchor == Regex::Anchor::kStart || anchor == Regex::Anchor::kBoth; }
 bool AtEnd(Regex::Anchor anchor) { return anchor == Regex::Anchor::kEnd || anchor == Regex::Anchor::kBoth; }
 
+Result<pcre2_code*> CompileTranslated(std::string_view pattern, const std::string& translated, Regex::Anchor anchor) {
+  const std::string text = "(*ANYCRLF)" + translated;
+  int problem = 0;
+  size_t offset = 0;
+  const uint32_t options = PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | (AtStart(anchor) ? PCRE2_ANCHORED : 0) |
+                           (AtEnd(anchor) ? PCRE2_ENDANCHORED : 0);
+  pcre2_code* code = pcre2_compile(Bytes(text.c_str()), text.size(), options, &problem, &offset, nullptr);
+  if (code == nullptr) return BadPattern(pattern, MessageOf(problem));
+  return code;
+}
+
 }  // namespace
 
 Result<std::shared_ptr<const Regex>> Regex::Compile(std::string_view pattern, Anchor anchor) {
@@ -54,21 +65,23 @@ Result<std::shared_ptr<const Regex>> Regex::Compile(std::string_view pattern, An
   regex->literal_ = LiteralOfRegex(pattern);
   if (regex->literal_) return regex;
 
-  const Result<std::string> translated = TranslateJavaRegex(pattern);
-  if (!translated) return BadPattern(pattern, translated.error().Message());
-  const std::string text = "(*ANYCRLF)" + translated.value();
-  int problem = 0;
-  size_t offset = 0;
-  const uint32_t options = PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | (AtStart(anchor) ? PCRE2_ANCHORED : 0) |
-                           (AtEnd(anchor) ? PCRE2_ENDANCHORED : 0);
-  regex->code_ = pcre2_compile(Bytes(text.c_str()), text.size(), options, &problem, &offset, nullptr);
-  if (regex->code_ == nullptr) return BadPattern(pattern, MessageOf(problem));
+  const Result<std::string> for_ascii = TranslateJavaRegex(pattern, RegexInput::kAscii);
+  if (!for_ascii) return BadPattern(pattern, for_ascii.error().Message());
+  BOOST_OUTCOME_TRY(regex->code_, CompileTranslated(pattern, for_ascii.value(), anchor));
   pcre2_pattern_info(regex->code_, PCRE2_INFO_CAPTURECOUNT, &regex->groups_);
   regex->is_jitted_ = pcre2_jit_compile(regex->code_, PCRE2_JIT_COMPLETE) == 0;
+  BOOST_OUTCOME_TRY(const std::string for_any, TranslateJavaRegex(pattern, RegexInput::kAny));
+  if (for_any != for_ascii.value()) {
+    BOOST_OUTCOME_TRY(regex->code_beyond_ascii_, CompileTranslated(pattern, for_any, anchor));
+    regex->is_jitted_ = regex->is_jitted_ && pcre2_jit_compile(regex->code_beyond_ascii_, PCRE2_JIT_COMPLETE) == 0;
+  }
   return regex;
 }
 
-Regex::~Regex() { pcre2_code_free(code_); }
+Regex::~Regex() {
+  pcre2_code_free(code_);
+  pcre2_code_free(code_beyond_ascii_);
+}
 
 std::optional<uint32_t> Regex::GroupNamed(const std::string& name) const {
   const int number = code_ != nullptr ? pcre2_substring_number_from_name(code_, Bytes(name.c_str())) : -1;
@@ -105,9 +118,18 @@ bool Matcher::Search(size_t from) {
            (!AtEnd(regex.anchor_) || (text_.ends_with(*regex.literal_) && end() == text_.size()));
   }
   if (!status_) return false;
+  const pcre2_code* code = regex.code_;
+  if (regex.code_beyond_ascii_ != nullptr) {
+    // Once for each text, however many matches it has.
+    if (from == 0 || examined_.data() != text_.data() || examined_.size() != text_.size()) {
+      examined_ = text_;
+      is_ascii_ = IsPaddedAscii(text_);
+    }
+    if (!is_ascii_) code = regex.code_beyond_ascii_;
+  }
   thread_local const ThreadLimits limits;
-  const int outcome = (regex.is_jitted_ ? pcre2_jit_match : pcre2_match)(
-      regex.code_, Bytes(text_.data()), text_.size(), from, PCRE2_NO_UTF_CHECK, data_, limits.context);
+  const int outcome = (regex.is_jitted_ ? pcre2_jit_match : pcre2_match)(code, Bytes(text_.data()), text_.size(), from,
+                                                                         PCRE2_NO_UTF_CHECK, data_, limits.context);
   if (outcome < PCRE2_ERROR_NOMATCH) [[unlikely]] {
     status_ = Fail(Errc::kInvalidArgument, "the pattern '{}' backtracks too much on a text of {} bytes ({})",
                    Printable(regex.pattern_), text_.size(), MessageOf(outcome));

@@ -34,6 +34,7 @@ class Regex {
   Anchor anchor_ = Anchor::kNone;
   std::optional<std::string> literal_;  // If set, there is no code.
   pcre2_real_code_8* code_ = nullptr;
+  pcre2_real_code_8* code_beyond_ascii_ = nullptr;  // If set, `code_` is only for ASCII texts.
   uint32_t groups_ = 0;
   bool is_jitted_ = false;
 };
@@ -82,6 +83,8 @@ class Matcher {
   size_t literal_offsets_[2] = {};
   const size_t* offsets_ = literal_offsets_;
   std::string_view text_;
+  std::string_view examined_;  // The text that `is_ascii_` is about.
+  bool is_ascii_ = true;
   Result<> status_ = Ok();
 };
 

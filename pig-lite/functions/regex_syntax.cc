@@ -1,8 +1,10 @@
 #include "pig-lite/functions/regex_syntax.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "base/text.h"
+#include "base/utf8.h"
 #include "pig-lite/parser/lexer.h"
 #include "pig-lite/parser/limits.h"
 
@@ -21,30 +23,54 @@ constexpr std::pair<std::string_view, std::string_view> kProperties[] = {
     {"Control", "Cc"},
 };
 
+// For Java's \b, a word has the letters and digits of any script, and the combining marks that follow them.
+// It is defined once, after the pattern, as PCRE2 limits a pattern's size. The line feed ends any comment.
+std::string WordBoundaryDefinition() {
+  constexpr std::string_view kBase = R"(\p{L}\p{Nd})";
+  const std::string after_base =
+      fmt::format(R"((?<=[{0}]|[{0}]\p{{Mn}}|[{0}]\p{{Mn}}{{2}}|[{0}]\p{{Mn}}{{3}}))", kBase);
+  const std::string boundary =
+      fmt::format(R"({1}(?![{0}_\p{{Mn}}])|(?<=_)(?![{0}_])|(?<!_)(?!{1})(?=[{0}_]))", kBase, after_base);
+  return fmt::format("(?x)\n(?(DEFINE)(?<word_boundary>{}))", boundary);
+}
+
 class Translator {
  public:
-  explicit Translator(std::string_view pattern) : rest_(pattern) {}
+  Translator(std::string_view pattern, RegexInput input) : rest_(pattern), is_ascii_(input == RegexInput::kAscii) {}
 
   Result<std::string> Pattern() {
     std::string out;
     while (!rest_.empty()) {
       if (Take("[")) {
         BOOST_OUTCOME_TRY(const std::string set, Class(0));
-        out += set;
+        out += Folded(set);
       } else if (rest_.starts_with('\\')) {
-        out += Escape(false);
+        out += EscapeOutsideClass();
       } else if (rest_.starts_with('{') && (rest_.size() == 1 || !IsDigit(rest_[1]))) {
         return Fail(Errc::kInvalidArgument, R"(`{{` starts a repetition; write \\{{ for the character)");
-      } else if (Take("(?")) {
-        out += Flags();
+      } else if (Take("(")) {
+        outer_cases_.push_back(case_);
+        out += Take("?") ? Flags() : "(";
+      } else if (Take(")")) {
+        if (!outer_cases_.empty()) {
+          case_ = outer_cases_.back();
+          outer_cases_.pop_back();
+        }
+        out += ')';
       } else {
-        out += TakeBytes(1);
+        out += Literal(TakeCharacter());
       }
     }
+    if (has_boundary_) out += WordBoundaryDefinition();
     return unicode_classes_ ? "(*UCP)" + out : out;
   }
 
  private:
+  struct Case {
+    bool is_ignored = false;
+    bool is_unicode = false;
+  };
+
   bool Take(std::string_view text) {
     if (!rest_.starts_with(text)) return false;
     rest_.remove_prefix(text.size());
@@ -57,11 +83,59 @@ class Translator {
     return taken;
   }
 
+  std::string_view TakeCharacter() {
+    size_t size = 1;
+    while (size < rest_.size() && IsUtf8Continuation(rest_[size])) ++size;
+    return TakeBytes(size);
+  }
+
+  [[nodiscard]] bool FoldsOnlyAscii() const { return !is_ascii_ && case_.is_ignored && !case_.is_unicode; }
+
+  // `atom` matches one character. PCRE2 would ignore the case of any, and Java does so only for ASCII.
+  [[nodiscard]] std::string Folded(std::string_view atom) const {
+    if (!FoldsOnlyAscii()) return std::string(atom);
+    return fmt::format("(?>(?-i:{0})(?<![[:ascii:]])|(?=[[:ascii:]]){0})", atom);
+  }
+
+  // The same in less space. Unicode has a Kelvin sign and a long s.
+  [[nodiscard]] std::string Literal(std::string_view character) const {
+    if (!FoldsOnlyAscii()) return std::string(character);
+    if (character == "k" || character == "K") return "(?-i:k|K)";
+    if (character == "s" || character == "S") return "(?-i:s|S)";
+    return IsAscii(character) ? std::string(character) : fmt::format("(?-i:{})", character);
+  }
+
+  std::string EscapeOutsideClass() {
+    if (!is_ascii_ && !unicode_classes_ && (rest_.starts_with("\\b") || rest_.starts_with("\\B"))) {
+      has_boundary_ = true;
+      return TakeBytes(2) == "\\b" ? "(?=(?&word_boundary))" : "(?!(?&word_boundary))";
+    }
+    if (rest_.starts_with("\\k<")) return std::string(TakeBytes(rest_.find('>')));
+    if (FoldsOnlyAscii() && Take("\\Q")) {
+      std::string out;
+      while (!rest_.empty() && !Take("\\E")) out += Folded(fmt::format("\\Q{}\\E", TakeCharacter()));
+      return out;
+    }
+    const bool is_character =
+        rest_.size() > 1 && (rest_.substr(1, 1).find_first_of("ux0") == 0 || !IsAscii(rest_.substr(1, 1)));
+    return is_character ? Folded(Escape(false)) : Escape(false);
+  }
+
   // Java's d, u and U mean something else to PCRE2, or nothing.
   std::string Flags() {
+    if (rest_.size() > 1 && rest_[0] == '<' && IsWordCharacter(rest_[1]))
+      return fmt::format("(?{}", TakeBytes(rest_.find('>')));
     const size_t length = rest_.find_first_not_of("idmsuxU-");
     std::string flags(TakeBytes(length == std::string_view::npos ? 0 : length));
     unicode_classes_ |= flags.find('U') != std::string::npos;
+    bool is_on = true;
+    for (const char flag : flags) {
+      if (flag == '-') is_on = false;
+      if (flag == 'i') case_.is_ignored = is_on;
+      if (flag == 'u' || flag == 'U') case_.is_unicode = is_on;
+    }
+    // Flags by themselves hold to the end of the group around them.
+    if (rest_.starts_with(')')) outer_cases_.back() = case_;
     std::erase_if(flags, [](char flag) { return flag == 'd' || flag == 'u' || flag == 'U'; });
     return "(?" + flags;
   }
@@ -78,7 +152,11 @@ class Translator {
     if (rest_.starts_with("\\x{"))
       return std::string(TakeBytes(rest_.find('}') + 1 + (rest_.find('}') == std::string_view::npos ? 3 : 0)));
     if (rest_.starts_with("\\p{") || rest_.starts_with("\\P{")) return Property(in_class);
-    return std::string(TakeBytes(2));
+    if (rest_.starts_with("\\x")) return std::string(TakeBytes(4));
+    if (rest_.starts_with("\\c") || rest_.starts_with("\\p") || rest_.starts_with("\\P"))
+      return std::string(TakeBytes(3));
+    Take("\\");
+    return fmt::format("\\{}", TakeCharacter());
   }
 
   std::string Property(bool in_class) {
@@ -95,6 +173,7 @@ class Translator {
     for (const auto& [java, ours] : kProperties) {
       if (name == java) name = ours;
     }
+    if (case_.is_ignored && (name == "Ll" || name == "Lu" || name == "Lt")) name = "L&";
     return fmt::format("\\{}{{{}}}", letter, name);
   }
 
@@ -137,12 +216,18 @@ class Translator {
   }
 
   std::string_view rest_;
+  bool is_ascii_;
+  Case case_;
+  std::vector<Case> outer_cases_;  // One for each open group.
   bool unicode_classes_ = false;
+  bool has_boundary_ = false;
 };
 
 }  // namespace
 
-Result<std::string> TranslateJavaRegex(std::string_view pattern) { return Translator(pattern).Pattern(); }
+Result<std::string> TranslateJavaRegex(std::string_view pattern, RegexInput input) {
+  return Translator(pattern, input).Pattern();
+}
 
 std::optional<std::string> LiteralOfRegex(std::string_view pattern) {
   std::string literal;

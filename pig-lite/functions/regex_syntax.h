@@ -8,8 +8,10 @@
 
 namespace sengi::pig {
 
-// A Java pattern in PCRE2's syntax.
-Result<std::string> TranslateJavaRegex(std::string_view pattern);
+enum class RegexInput : uint8_t { kAscii, kAny };
+
+// A Java pattern in PCRE2's syntax. The two differ on `\b` and `(?i)` beyond ASCII, where Java's meaning is slower.
+Result<std::string> TranslateJavaRegex(std::string_view pattern, RegexInput input);
 
 // The one text that a pattern matches, if it is that simple.
 std::optional<std::string> LiteralOfRegex(std::string_view pattern);
