@@ -12,7 +12,13 @@ class StoreOperator : public Operator {
   StoreOperator(OperatorContext context, std::vector<std::string> part_names, RunReport::Output& output)
       : Operator(std::move(context)), spec_(*node_.store), part_names_(std::move(part_names)), output_(output) {
     if (spec_.print) return;
-    folder_ = std::make_unique<OutputFolder>(spec_.folder);
+    // A SET holds for the whole script, so the file client may have changed since the STORE was planned.
+    const Result<client::Location> folder = job_.environment.files.Resolve(spec_.folder.ToUri());
+    folder_ = std::make_unique<OutputFolder>(folder ? folder.value() : spec_.folder);
+    if (!folder) {
+      failure_ = Explained(folder.error());
+      has_failed_ = true;
+    }
     for (std::string& name : part_names_)
       name.append(spec_.layout.part_suffix).append(spec_.codec ? SuffixOf(*spec_.codec) : "");
   }

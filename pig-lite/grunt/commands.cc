@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <memory>
 
 #include "base/text.h"
 #include "pig-lite/functions/time_zone.h"
@@ -122,6 +124,23 @@ Result<> RunScript(Interpreter& pig, const Command& command) {
   return pig.RunNested(text, std::move(options.parameters), command.verb.text == "exec");
 }
 
+bool IsFileClientKey(std::string_view key) {
+  return std::ranges::any_of(std::array{"dfs.", "fs.", "io.", "ipc.", "hadoop.", "sengi.client."},
+                             [&](const char* prefix) { return key.starts_with(prefix); });
+}
+
+// A client reads its settings once, so a new one takes its place. No job is running.
+Result<> RenewFileClient(Environment& environment) {
+  std::string user = environment.files.user();
+  Config config = environment.properties;
+  std::destroy_at(&environment.files);
+  std::construct_at(&environment.files, std::move(config), std::move(user));
+  if (environment.working_directory) {
+    BOOST_OUTCOME_TRY(environment.working_directory, environment.files.Resolve(environment.working_directory->ToUri()));
+  }
+  return Ok();
+}
+
 Result<> Set(Interpreter& pig, const Command& command) {
   Config& properties = pig.environment.properties;
   if (command.words.size() < 2) {
@@ -138,7 +157,7 @@ Result<> Set(Interpreter& pig, const Command& command) {
   if (key == "default_parallel" && !ParseInteger<int32_t>(value.text)) return ErrorAt(value.where, "expected a number");
   const Result<std::string> unescaped = Unescape(value.text);
   properties.Set(key, unescaped ? unescaped.value() : value.text);
-  return Ok();
+  return IsFileClientKey(key) ? RenewFileClient(pig.environment) : Ok();
 }
 
 Result<> Register(Interpreter& pig, const Command& command) {

@@ -128,3 +128,16 @@ def test_the_terminal_completes_recalls_and_survives_ctrl_c(site, tmp_path):
             process.kill()
     assert not (tmp_path / "out").exists()
     assert "things" in (tmp_path / ".pig_history").read_text()
+
+
+@pytest.mark.parametrize("order", ["{set} {store}", "{store} {set}"])
+def test_set_reaches_the_file_client(pig, tmp_path, order):
+    statements = order.format(set="SET fs.permissions.umask-mode '077';", store="STORE a INTO 'out';")
+    assert pig("-e", f"cd .; {LOAD} {statements}").status == 0
+    assert (tmp_path / "out/part-m-00000").stat().st_mode & 0o777 == 0o600
+
+
+def test_set_chooses_replication_and_block_size(cluster):
+    cluster.fs("-put", "-", "/in", stdin="1\n")
+    cluster.pig("-e", "cd /; SET dfs.replication 2; SET dfs.blocksize 2097152; a = LOAD 'in'; STORE a INTO 'out';")
+    assert cluster.fs("-stat", "%r %o", "/out/part-m-00000").lines == ["2 2097152"]
