@@ -117,7 +117,7 @@ Column ReadTuples(std::span<const char*> cursors, const Field& field, const std:
     }
     tuples.children.resize(field.inner->size());
   }
-  if (field.inner || narrowest >= widest) tuples.values = nullptr;
+  if (narrowest >= tuples.children.size() || widest > tuples.children.size()) tuples.values = nullptr;
   return tuples;
 }
 

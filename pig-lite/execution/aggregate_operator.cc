@@ -5,8 +5,11 @@
 
 #include "pig-lite/data/column_builder.h"
 #include "pig-lite/data/memory_limit.h"
+#include "pig-lite/execution/batch_size.h"
 #include "pig-lite/execution/group_states.h"
+#include "pig-lite/execution/key_table.h"
 #include "pig-lite/execution/operator.h"
+#include "pig-lite/execution/shown_key.h"
 #include "pig-lite/execution/sort_records.h"
 #include "pig-lite/execution/spill_file.h"
 
@@ -34,6 +37,13 @@ void ListGroups(const GroupStates& states, size_t partition, Vector<char*>& reco
     for (char* record = chunk.data(); record != chunk.data() + chunk.size(); record += SizeOf(record))
       records.push_back(record);
   }
+}
+
+std::vector<std::span<char* const>> CutIntoBatches(std::span<char* const> records) {
+  std::vector<std::span<char* const>> batches;
+  for (; !records.empty(); records = records.subspan(batches.back().size()))
+    batches.push_back(records.first(BatchLength(records)));
+  return batches;
 }
 
 class AggregateOperator : public Operator {
@@ -127,8 +137,8 @@ class AggregateOperator : public Operator {
       BOOST_OUTCOME_TRY(const std::shared_ptr<GroupStates> merged, MergePartition(partition, pass, passes));
       Vector<char*> records;
       ListGroups(*merged, 0, records);
-      for (size_t first = 0; first < records.size(); first += kBatchRows) {
-        BOOST_OUTCOME_TRY(sink(Rows(records, first, merged)));
+      for (const std::span<char* const> batch : CutIntoBatches(records)) {
+        BOOST_OUTCOME_TRY(sink(Rows(batch, merged)));
       }
     }
     return Ok();
@@ -153,16 +163,26 @@ class AggregateOperator : public Operator {
       }));
       for (const auto& partition : merged->partitions) ListGroups(*partition, 0, records);
     }
-    if (records.size() <= kMaxRowsInKeyOrder && node_.keeps_key_order) {
-      const uint32_t offsets[] = {0, static_cast<uint32_t>(records.size())};
-      const SortedRows sorted = SortRows(SortKey(Keys(records, merged).children, {.nulls_last = true}), offsets);
-      const Vector<char*> unsorted = records;
-      std::ranges::transform(sorted.rows, records.begin(), [&](uint32_t row) { return unsorted[row]; });
+    if (records.size() <= kMaxRowsInKeyOrder && node_.keeps_key_order) SortByKey(records, merged);
+    const std::vector<std::span<char* const>> batches = CutIntoBatches(records);
+    return ScanOfCount(batches.size(), [this, merged, batches](size_t index, const BatchSink& sink) {
+      return sink(Rows(batches[index], merged));
+    });
+  }
+
+  void SortByKey(Vector<char*>& records, const RecordMemory& memory) const {
+    std::vector<HashedKeys> encoded;
+    Vector<std::string_view> keys;
+    for (const std::span<char* const> batch : CutIntoBatches(records)) {
+      encoded.push_back(
+          HashedKeys::OfSortKey(SortKey(Keys(batch, memory).children, {.nulls_last = true}), batch.size()));
+      keys.insert(keys.end(), encoded.back().keys.begin(), encoded.back().keys.end());
     }
-    return ScanOfCount((records.size() + kBatchRows - 1) / kBatchRows,
-                       [this, merged](size_t index, const BatchSink& sink) {
-                         return sink(Rows(merged->records, index * kBatchRows, merged));
-                       });
+    const uint32_t offsets[] = {0, static_cast<uint32_t>(records.size())};
+    const SortedRows sorted =
+        SortRows(SortKey({{.type = Type::kBytes, .size = keys.size(), .values = keys.data()}}, {}), offsets);
+    const Vector<char*> unsorted = records;
+    std::ranges::transform(sorted.rows, records.begin(), [&](uint32_t row) { return unsorted[row]; });
   }
 
   [[nodiscard]] Batch Keys(std::span<char* const> records, const RecordMemory& memory) const {
@@ -171,10 +191,9 @@ class AggregateOperator : public Operator {
     return key_layout_.Read(cursors, memory);
   }
 
-  // One batch, from `first` on.
-  [[nodiscard]] Batch Rows(std::span<char* const> all, size_t first, const RecordMemory& memory) const {
-    const std::span<char* const> records = all.subspan(first, std::min(kBatchRows, all.size() - first));
+  [[nodiscard]] Batch Rows(std::span<char* const> records, const RecordMemory& memory) const {
     Batch rows = Keys(records, memory);
+    if (rows.children.size() == 1) rows.children[0] = ShownKey(rows.children[0], node_.keys[0][0]->field);
     Vector<char*> states(records.size());
     std::ranges::transform(records, states.begin(), PayloadOf<char>);
     for (const auto& accumulator : aggregates_.accumulators()) rows.children.push_back(accumulator->Finish(states));

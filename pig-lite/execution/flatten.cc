@@ -42,9 +42,13 @@ Column AsBags(const Column& column) {
 Item ItemOf(const Column& column, const Flattening& flattening) {
   if (flattening.flattens) {
     const uint32_t null_width = flattening.null_width;
+    // A group's key can be narrower than its schema, and must not shift the fields after it.
+    const auto padded = [&](const Column& tuples) {
+      return flattening.has_schema && tuples.IsRagged() ? WithWidth(tuples, null_width) : tuples;
+    };
     if (column.type == Type::kAny) return ItemOf(AsBags(column), flattening);
-    if (column.type == Type::kTuple) return {WithoutNullTuples(column, null_width)};
-    if (column.type == Type::kBag) return {column.children[0], column, null_width};
+    if (column.type == Type::kTuple) return {WithoutNullTuples(padded(column), null_width)};
+    if (column.type == Type::kBag) return {padded(column.children[0]), column, null_width};
     if (column.type == Type::kMap) return {MakeTuples(column.children, column.children[0].size), column, null_width};
     if (column.type == Type::kNull) return {WithWidth(MakeTuples({}, column.size), null_width)};
   }

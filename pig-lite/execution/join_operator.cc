@@ -6,6 +6,7 @@
 
 #include "pig-lite/data/memory_limit.h"
 #include "pig-lite/data/tuples.h"
+#include "pig-lite/execution/batch_size.h"
 #include "pig-lite/execution/key_table.h"
 #include "pig-lite/execution/operator.h"
 #include "pig-lite/execution/sorter.h"
@@ -19,6 +20,7 @@ constexpr size_t kNextOffset = 2;
 constexpr size_t kPrefixBytes = kNextOffset + sizeof(char*);
 
 const char* RowOf(const char* record) { return record == nullptr ? nullptr : PayloadOf(record) + kPrefixBytes; }
+size_t BytesOf(const char* record) { return record == nullptr ? 0 : SizeOf(record); }
 
 class JoinOperator : public Operator {
  public:
@@ -73,8 +75,7 @@ class JoinOperator : public Operator {
     }
     return first_rows_.Finish(
         false, [this](std::span<const char*> records, const RecordMemory& memory, const BatchSink& sink) {
-          for (const char*& record : records) record = PayloadOf(record);
-          return sink(output_layout_.Read(records, memory));
+          return ReadInBatches(records, output_layout_, memory, sink);
         });
   }
 
@@ -104,6 +105,7 @@ class JoinOperator : public Operator {
     const Batch used = WithoutUnused(rows, probe_usage_);
     Vector<uint32_t> probe_rows(std::max(rows.size, kBatchRows));
     Vector<const char*> cursors(probe_rows.size());
+    BatchSize size(cursors.size());
     size_t count = 0;
     const auto flush = [&] {
       const std::span<const uint32_t> picked(probe_rows.data(), std::exchange(count, 0));
@@ -118,7 +120,7 @@ class JoinOperator : public Operator {
     for (uint32_t row = 0; row < rows.size; ++row) {
       char* record = matches[row];
       for (bool is_due = record != nullptr || keeps_unmatched; is_due; is_due = record != nullptr) {
-        if (count == cursors.size()) {
+        if (size.StartsAnother(rows.children.size() + BytesOf(record))) {
           BOOST_OUTCOME_TRY(flush());
         }
         probe_rows[count] = row;
@@ -135,13 +137,14 @@ class JoinOperator : public Operator {
   static Result<> Unmatched(std::span<const char> chunk, const BatchSink& sink) {
     Vector<const char*> records;
     ListRecords({chunk.data(), chunk.size()}, records);
+    std::erase_if(records, [](const char* record) { return PayloadOf(record)[kMatchedOffset] != 0; });
     Vector<std::string_view> unmatched;
-    for (const char* record : records) {
-      if (PayloadOf(record)[kMatchedOffset] == 0) unmatched.emplace_back(record, SizeOf(record));
-    }
+    for (const char* record : records) unmatched.emplace_back(record, SizeOf(record));
     const Column all{.type = Type::kBytes, .size = unmatched.size(), .values = unmatched.data()};
-    for (size_t first = 0; first < all.size; first += kBatchRows) {
-      BOOST_OUTCOME_TRY(sink(Slice(all, first, std::min(kBatchRows, all.size - first))));
+    for (size_t first = 0; first < all.size;) {
+      const size_t count = BatchLength(std::span(records).subspan(first));
+      BOOST_OUTCOME_TRY(sink(Slice(all, first, count)));
+      first += count;
     }
     return Ok();
   }
@@ -178,24 +181,25 @@ class JoinOperator : public Operator {
   Result<> Merge(std::span<const char*> records, const RecordMemory& memory, const BatchSink& sink) const {
     std::array<Vector<const char*>, 2> sides;
     std::array<Vector<const char*>, 2> pairs;
+    BatchSize size;
     const auto flush = [&] {
       const Batch rows = JoinTuples(layouts_[0].Read(pairs[0], memory), layouts_[1].Read(pairs[1], memory));
       pairs = {};
       return sink(rows);
     };
     for (size_t i = 0; i < records.size(); ++i) {
-      sides[static_cast<uint8_t>(*PayloadOf(records[i]))].push_back(RowOf(records[i]));
+      sides[static_cast<uint8_t>(*PayloadOf(records[i]))].push_back(records[i]);
       if (i + 1 < records.size() && SameBytes(KeyOf(records[i]), KeyOf(records[i + 1]))) continue;
       for (size_t input = 0; input < 2; ++input) {
         if (sides[input].empty() && node_.is_outer[1 - input]) sides[input].push_back(nullptr);
       }
       for (const char* left : sides[0]) {
         for (const char* right : sides[1]) {
-          pairs[0].push_back(left);
-          pairs[1].push_back(right);
-          if (pairs[0].size() == kBatchRows) {
+          if (size.StartsAnother(BytesOf(left) + BytesOf(right))) {
             BOOST_OUTCOME_TRY(flush());
           }
+          pairs[0].push_back(RowOf(left));
+          pairs[1].push_back(RowOf(right));
         }
       }
       sides[0].clear();

@@ -2,24 +2,14 @@
 
 #include <algorithm>
 
+#include "pig-lite/execution/batch_size.h"
 #include "pig-lite/execution/key_bytes.h"
 #include "pig-lite/execution/operator.h"
+#include "pig-lite/execution/shown_key.h"
 #include "pig-lite/execution/sorter.h"
 
 namespace sengi::pig {
 namespace {
-
-// How many of the records make the next batch. Each of its rows takes a column for each field of the widest.
-size_t BatchLength(std::span<const char* const> records) {
-  constexpr size_t kMaxBatchBytes = 512 << 10;
-  size_t largest_bytes = SizeOf(records[0]);
-  size_t count = 1;
-  for (; count < std::min(records.size(), kBatchRows); ++count) {
-    largest_bytes = std::max(largest_bytes, SizeOf(records[count]));
-    if (count * largest_bytes > kMaxBatchBytes) break;
-  }
-  return count;
-}
 
 class SortOperator : public Operator {
  public:
@@ -36,16 +26,10 @@ class SortOperator : public Operator {
   }
 
   Result<std::unique_ptr<Scan>> Finish() override {
-    return sorter_.Finish(
-        false, [this](std::span<const char*> records, const RecordMemory& memory, const BatchSink& sink) -> Result<> {
-          while (!records.empty()) {
-            const std::span<const char*> cursors = records.first(BatchLength(records));
-            for (const char*& cursor : cursors) cursor = PayloadOf(cursor);
-            BOOST_OUTCOME_TRY(sink(layout_.Read(cursors, memory)));
-            records = records.subspan(cursors.size());
-          }
-          return Ok();
-        });
+    return sorter_.Finish(false,
+                          [this](std::span<const char*> records, const RecordMemory& memory, const BatchSink& sink) {
+                            return ReadInBatches(records, layout_, memory, sink);
+                          });
   }
 
   [[nodiscard]] uint64_t RowCount() const override { return sorter_.count(); }
@@ -116,7 +100,7 @@ class GroupOperator : public Operator {
     }
     if (node_.usage.Field(0).is_used) {
       Batch key = RowLayout(FieldsOf(node_.keys[0]), {}).Read(keys, memory);
-      rows.children[0] = key.children.size() == 1 ? key.children[0] : std::move(key);
+      rows.children[0] = key.children.size() == 1 ? ShownKey(key.children[0], node_.keys[0][0]->field) : std::move(key);
     }
     return rows;
   }

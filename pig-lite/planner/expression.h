@@ -65,6 +65,7 @@ enum class AggregateKind : uint8_t { kCount, kSum, kAverage, kMin, kMax };
 struct Flattening {
   bool flattens = false;
   uint32_t null_width = 1;  // The fields that a null bag, tuple or map gives.
+  bool has_schema = false;  // Then every tuple gives that many.
 };
 
 struct Expression;

@@ -59,7 +59,7 @@ Result<> AddItem(const Binder& binder, const syntax::GenerateItem& item, Generat
     }
     const size_t width = declared && values.size() == 1 ? declared->size() : 1;
     out.items.push_back(values[i]);
-    out.flattenings.push_back({flattens, static_cast<uint32_t>(width)});
+    out.flattenings.push_back({flattens, static_cast<uint32_t>(width), flattens && values[i]->field.inner.has_value()});
   }
   // What a flattened bytearray gives is known only when it is read.
   const bool is_certain = !flattens || values[0]->field.type != Type::kBytes;

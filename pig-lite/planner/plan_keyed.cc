@@ -150,10 +150,14 @@ Result<NodePtr> Plan(const Statement& statement, const syntax::Group& group) {
 
 Result<NodePtr> Plan(const Statement& statement, const syntax::Distinct& /*distinct*/) {
   const std::optional<Schema>& schema = statement.input().node->schema;
-  const NodePtr groups = Grouped(statement.inputs, {FieldsOfRow(schema)}, {true});
-  NodePtr rows =
-      Project(groups, {FieldOfRow(groups->schema, 0)}, schema && schema->size() == 1 ? schema : std::nullopt);
-  if (!schema || schema->size() != 1) {
+  Expressions key = FieldsOfRow(schema);
+  const bool has_one_field = schema && schema->size() == 1;
+  // As a key by itself, a null tuple would not stay null.
+  const bool is_bare = has_one_field && schema->front().type != Type::kTuple;
+  if (has_one_field && !is_bare) key = {MakeTuple(key)};
+  const NodePtr groups = Grouped(statement.inputs, {key}, {true});
+  NodePtr rows = Project(groups, {FieldOfRow(groups->schema, 0)}, is_bare ? schema : std::nullopt);
+  if (!is_bare) {
     rows = Make({.kind = NodeKind::kFlatten, .inputs = {rows}, .schema = schema, .flattenings = {{true}}});
   }
   return Partitioned(statement, rows, FieldsOfRow(std::nullopt)[0]);
