@@ -1,5 +1,7 @@
 #include "fsshell/copy/whole_file.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <random>
 #include <tuple>
@@ -41,7 +43,13 @@ Result<> WriteWholeFile(UnfinishedFiles& unfinished, const Item& target, const W
   if (IsDeviceOrPipe(target)) {
     BOOST_OUTCOME_TRY(const auto writer, target.fs().Append(target.path()));
     BOOST_OUTCOME_TRY(fill(*writer));
-    return writer->Close();
+    BOOST_OUTCOME_TRY(writer->Close());
+    // Opening /dev/stdout gave a position of its own, so whoever writes there next would write over all this.
+    for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+      std::error_code ignored;
+      if (std::filesystem::equivalent(target.path(), fmt::format("/dev/fd/{}", stream), ignored)) lseek(stream, 0, SEEK_END);
+    }
+    return Ok();
   }
   const bool is_direct = options.is_direct && !target.status;
   BOOST_OUTCOME_TRY(const auto file, is_direct ? unfinished.Create(target.at, options.create)

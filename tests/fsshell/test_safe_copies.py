@@ -218,3 +218,11 @@ def test_a_directory_is_not_copied_into_itself_under_another_name_of_the_cluster
     cluster.fs("-mkdir", "-p", "/tree/below")
     refused = cluster.fs("-cp", "/tree", f"hdfs://localhost:{cluster.port}/tree/below", check=False, timeout=20)
     assert "is a subdirectory of itself" in refused.err
+
+
+def test_a_merge_to_standard_output_is_not_written_over(site, tmp_path):
+    (tmp_path / "parts").mkdir()
+    (tmp_path / "parts/0").write_text("part\n")
+    script = "{ echo before; hadoop fs -fs file:/// -getmerge parts /dev/stdout; echo after; } >log"
+    site.run("bash", "-ec", script, cwd=tmp_path)
+    assert (tmp_path / "log").read_text() == "before\npart\nafter\n"
