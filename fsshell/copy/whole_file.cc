@@ -47,7 +47,8 @@ Result<> WriteWholeFile(UnfinishedFiles& unfinished, const Item& target, const W
     // Opening /dev/stdout gave a position of its own, so whoever writes there next would write over all this.
     for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
       std::error_code ignored;
-      if (std::filesystem::equivalent(target.path(), fmt::format("/dev/fd/{}", stream), ignored)) lseek(stream, 0, SEEK_END);
+      if (std::filesystem::equivalent(target.path(), fmt::format("/dev/fd/{}", stream), ignored))
+        lseek(stream, 0, SEEK_END);
     }
     return Ok();
   }

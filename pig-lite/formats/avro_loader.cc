@@ -34,7 +34,7 @@ Result<> DecodeBlock(const AvroFile& file, size_t count, const std::string& pack
       if (file.type.kind != AvroType::Kind::kRecord) record = Value::Tuple({std::move(record)});
       Value& row = rows.emplace_back(Value::Tuple({}));
       for (const auto& [position, fallback] : file.sources)
-        row.items.push_back(position ? std::move(record.items[*position]) : fallback);
+        row.items.push_back(position ? std::move(record.items[*position]) : Value(fallback));
     }
     BOOST_OUTCOME_TRY(sink(FromValues(rows, {.type = Type::kTuple, .inner = file.schema})));
   }
