@@ -14,6 +14,8 @@ import pig_values
 class Host:
     def __init__(self) -> None:
         self.path = ""
+        self.is_jython = False
+        self.conversions: pig_values.Conversions = {}
         self.scope: dict[str, Any] = {"__name__": "__lib__"}
 
     def load(self, path: str, is_jython: bool) -> None:
@@ -22,20 +24,22 @@ class Host:
         self.scope.update(
             (name, getattr(pig_util, name)) for name in ("outputSchema", "outputSchemaFunction", "schemaFunction")
         )
-        with tokenize.open(path) as file:
-            source: Any = file.read()
+        self.is_jython = is_jython
         if is_jython:
             import python2
 
-            self.scope.update(python2.NAMES)
-            source = python2.parse(source, path)
-        exec(compile(source, path, "exec"), self.scope)
+            self.conversions = python2.ARGUMENT_TYPES
+            python2.Interpreter(os.path.dirname(path)).run(path, self.scope)
+        else:
+            with tokenize.open(path) as file:
+                exec(compile(file.read(), path, "exec"), self.scope)
 
     def names(self) -> tuple[str, ...]:
         return tuple(
             name
             for name, value in self.scope.items()
-            if isinstance(value, types.FunctionType) and value.__module__ not in ("pig_util", "python2")
+            if isinstance(value, types.FunctionType)
+            and not (value.__module__ or "").startswith(("pig_util", "python2"))
         )
 
     def bind(self, name: str, _options: Any, fields: tuple[Any, ...]) -> tuple[Any, tuple[()]]:
@@ -58,7 +62,13 @@ class Host:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.path]
         text = "".join(traceback.format_exception_only(error) + traceback.format_list(frames[-5:])).rstrip()
         if isinstance(error, ImportError) and (error.name or "").startswith(("java", "org")):
-            text += "\n  hint: Java classes need Jython: `pig -apache` hands the script to Apache Pig on YARN"
+            text += "\n  hint: this code ran in Python 3, and Java classes need Jython:"
+            text += " `pig -apache` hands the script to Apache Pig on YARN"
+        elif self.is_jython:
+            text += (
+                "\n  hint: this code ran in Python 3, made to act as Jython's Python 2.7;"
+                " `pig -apache` hands the script to Apache Pig on YARN, with Jython itself"
+            )
         return text
 
 
@@ -71,9 +81,9 @@ def main() -> None:
     while header := sys.stdin.buffer.read(4):
         reply = bytearray()
         try:
-            verb, *arguments = pig_values.decode(sys.stdin.buffer.read(int.from_bytes(header)))[0]
+            verb, *arguments = pig_values.decode(sys.stdin.buffer.read(int.from_bytes(header)), 0, host.conversions)[0]
             pig_values.encode((None, getattr(host, verb)(*arguments)), reply)
-        except Exception as error:
+        except BaseException as error:
             reply.clear()
             pig_values.encode((host.describe(error), None), reply)
         sys.stdout.flush()

@@ -1,8 +1,10 @@
 """Pig's values in the form that worker_pool.h describes."""
 
+import array
 import datetime
 import decimal
 import struct
+from collections.abc import Callable, Mapping
 from typing import Any
 
 NULL, BOOLEAN, INT, LONG, FLOAT, DOUBLE, DATETIME, BYTES, CHARS, BIGINTEGER, BIGDECIMAL, MAP, TUPLE, BAG = range(14)
@@ -18,8 +20,11 @@ class Bytes(bytes):
         return self.decode(errors="replace")
 
 
-def decode(data: bytes, at: int = 0) -> tuple[Any, int]:
-    """Returns the value at `at` and the offset after it."""
+Conversions = Mapping[int, Callable[[Any], Any]]
+
+
+def decode(data: bytes, at: int, conversions: Conversions) -> tuple[Any, int]:
+    """Returns the value at `at` and the offset after it. `conversions` gives items of some types another class."""
     kind = data[at]
     if kind == NULL:
         return None, at + 1
@@ -40,14 +45,15 @@ def decode(data: bytes, at: int = 0) -> tuple[Any, int]:
         return (int(raw) if kind == BIGINTEGER else decimal.Decimal(raw.decode())), at + count
     items = []
     for _ in range(count):
-        item, at = decode(data, at)
-        items.append(item)
+        convert = conversions.get(data[at])
+        item, at = decode(data, at, conversions)
+        items.append(convert(item) if convert else item)
     if kind == MAP:
         return dict(zip(items[::2], items[1::2], strict=True)), at
     return (tuple(items) if kind == TUPLE else items), at
 
 
-def _encode_text(kind: int, raw: bytes | bytearray, out: bytearray) -> None:
+def _encode_text(kind: int, raw: bytes, out: bytearray) -> None:
     out += COUNT.pack(kind, len(raw))
     out += raw
 
@@ -56,15 +62,15 @@ def encode(value: Any, out: bytearray) -> None:
     if value is None:
         out.append(NULL)
     elif isinstance(value, str):
-        _encode_text(CHARS, value.encode(errors="replace"), out)
+        _encode_text(CHARS, str.encode(value, errors="replace"), out)
     elif isinstance(value, int) and -(2**63) <= value < 2**63:
         out += WHOLE.pack(BOOLEAN if isinstance(value, bool) else INT if -(2**31) <= value < 2**31 else LONG, value)
     elif isinstance(value, float):
         out += REAL.pack(DOUBLE, value)
     elif isinstance(value, int | decimal.Decimal):
         _encode_text(BIGINTEGER if isinstance(value, int) else BIGDECIMAL, str(value).encode(), out)
-    elif isinstance(value, bytes | bytearray):
-        _encode_text(BYTES, value, out)
+    elif isinstance(value, bytes | bytearray | array.array):
+        _encode_text(BYTES, bytes(value), out)
     elif isinstance(value, datetime.datetime):
         time = value if value.tzinfo else value.astimezone()
         out += TIME.pack(DATETIME, (time - EPOCH) // MILLISECOND, (time.utcoffset() or 0 * MILLISECOND) // MILLISECOND)

@@ -1,88 +1,59 @@
 """Lets functions that were written for Jython, which is Python 2.7, keep their meaning on Python 3."""
 
-import ast
-import builtins
-import decimal
-import functools
-import importlib
-import warnings
+import array
+import os
+import tokenize
+import types
+from collections.abc import Callable
 from typing import Any
 
-SYNTAX_FIXES = ("print", "except", "raise", "ne", "numliterals", "repr", "tuple_params", "imports", "urllib")
-RENAMED = {"iteritems": "items", "iterkeys": "keys", "itervalues": "values", "has_key": "__contains__"}
+import pig_values
+import python2_builtins
+import python2_joda
+import python2_modules
+import python2_syntax
+import python2_text
 
 
-def _divide(a: Any, b: Any) -> Any:
-    return a // b if isinstance(a, int) and isinstance(b, int) else a / b
+class _ByteArray(array.array):  # type: ignore[type-arg]
+    """Java's byte[], whose items have a sign."""
+
+    def tostring(self) -> Any:
+        return python2_text.narrow_all(self.tobytes())
+
+    def __repr__(self) -> str:
+        return repr(array.array("b", self))
 
 
-def _round(number: float, digits: int = 0) -> float:
-    return float(decimal.Decimal(number).quantize(decimal.Decimal(1).scaleb(-digits), decimal.ROUND_HALF_UP))
-
-
-def _listed(value: Any) -> Any:
-    lazy: Any = (map, filter, zip, range, type({}.keys()), type({}.values()), type({}.items()))
-    return list(value) if isinstance(value, lazy) else value
-
-
-NAMES = {
-    "unicode": str,
-    "basestring": str,
-    "long": int,
-    "unichr": chr,
-    "xrange": builtins.range,
-    "reduce": functools.reduce,
-    "cmp": lambda a, b: (a > b) - (a < b),
-    "round": _round,
-    "__divide": _divide,
-    "__listed": _listed,
+ARGUMENT_TYPES: dict[int, Callable[[Any], Any]] = {
+    pig_values.LONG: python2_text.to_long,
+    pig_values.BIGINTEGER: python2_text.to_long,
+    pig_values.BYTES: lambda raw: _ByteArray("b", raw),
+    pig_values.DATETIME: python2_joda.from_python,
 }
 
 
-class _Rewriter(ast.NodeTransformer):
-    def __init__(self, divides_truly: bool) -> None:
-        self.divides_truly = divides_truly
+class Interpreter:
+    """Runs a file, and the modules beside it that it imports, as Python 2."""
 
-    @staticmethod
-    def _call(name: str, *arguments: ast.expr) -> ast.expr:
-        return ast.copy_location(ast.Call(ast.Name(name, ast.Load()), list(arguments), []), arguments[0])
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        self.modules: dict[str, types.ModuleType | None] = {}
+        self.builtins = python2_builtins.NAMES | {"__import__": self._import}
 
-    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
-        self.generic_visit(node)
-        divides = isinstance(node.op, ast.Div) and not self.divides_truly
-        return self._call("__divide", node.left, node.right) if divides else node
+    def run(self, path: str, scope: dict[str, Any]) -> None:
+        with tokenize.open(path) as file:
+            tree = python2_syntax.parse(file.read(), file.encoding.removesuffix("-sig"), path, self.builtins)
+        scope["__builtins__"] = self.builtins
+        exec(compile(tree, path, "exec"), scope)
 
-    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
-        self.generic_visit(node)
-        if not isinstance(node.op, ast.Div) or self.divides_truly:
-            return node
-        current = ast.copy_location(ast.parse(ast.unparse(node.target), mode="eval").body, node)
-        return ast.copy_location(ast.Assign([node.target], self._call("__divide", current, node.value)), node)
-
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        self.generic_visit(node)
-        if isinstance(node.func, ast.Attribute):
-            node.func.attr = RENAMED.get(node.func.attr, node.func.attr)
-        name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
-        return (
-            self._call("__listed", node)
-            if name in ("map", "filter", "zip", "range", "keys", "values", "items")
-            else node
-        )
-
-
-def parse(source: str, path: str) -> ast.Module:
-    try:
-        tree = ast.parse(source, path)
-    except SyntaxError as error:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                tool = importlib.import_module("lib2to3.refactor").RefactoringTool(
-                    [f"lib2to3.fixes.fix_{fix}" for fix in SYNTAX_FIXES]
-                )
-            tree = ast.parse(str(tool.refactor_string(source + "\n", path)), path)
-        except Exception:
-            raise error from None
-    future = [node for node in tree.body if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
-    _Rewriter(any(alias.name == "division" for node in future for alias in node.names)).visit(tree)
-    return ast.fix_missing_locations(tree)
+    def _import(self, name: str, *arguments: Any, **named: Any) -> types.ModuleType:
+        if name not in self.modules:
+            path = os.path.join(self.folder, name + ".py")
+            if name != "pig_util" and os.path.isfile(path):
+                module = self.modules[name] = types.ModuleType(name)
+                module.__file__ = path
+                self.run(path, vars(module))
+            else:
+                self.modules[name] = python2_modules.find(name)
+        return self.modules[name] or __import__(name, *arguments, **named)
