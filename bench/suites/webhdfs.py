@@ -13,7 +13,7 @@ from support.commands import Argument
 
 CONNECTIONS = 16
 STATUS_CALLS = 10_000
-SMALL_FILES = 1000
+SMALL_FILES = 128  # Apache takes about a second for each, whatever their number.
 LARGE_MIB = 512
 WARM_UPS = 6  # The JVM compiles for a long while.
 ROUNDS = 3
