@@ -17,7 +17,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* bytes, size_t size) {
   const std::string text(reinterpret_cast<const char*>(bytes), size);
   const std::string line = RepairUtf8(text.substr(0, text.find('\n')));
   std::ignore = ParseSchemaText(line);
-  std::ignore = TranslateJavaRegex(line);
+  for (const RegexInput input : {RegexInput::kAscii, RegexInput::kAny}) std::ignore = TranslateJavaRegex(line, input);
   std::ignore = PlusPeriod({}, line, 1);
   if (const Result<JodaPattern> pattern = JodaPattern::Compile(line))
     std::ignore = pattern.value().Parse(pattern.value().Format({}), {});
