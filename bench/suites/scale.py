@@ -1,4 +1,4 @@
-"""A NameNode with 10 million files of one block, on three simulated DataNodes. It takes about ten minutes.
+"""A NameNode with 10 million files of one block, on three simulated DataNodes. It takes about four minutes.
 
 There is no peer in this suite: Apache needs some gigabytes of heap for it.
 """
