@@ -1,4 +1,4 @@
-"""The first start of a cluster, the shell's shortest command, and the memory of idle daemons."""
+"""The first start of a cluster, the shell's shortest command, a tutorial script, and the memory of idle daemons."""
 
 import statistics
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from measure import Figure, require, seconds_of, stock_apache, time_command
 from support.java import JavaProgram, server_jars
-from support.paths import HOME
+from support.paths import EXAMPLES, HOME
 from support.processes import resident_bytes
 from support.single_host import SingleHost
 from support.site import Site
@@ -42,6 +42,18 @@ def disposable_start(folder: Path) -> float:
     return seconds
 
 
+def join_tutorial(host: SingleHost) -> float:
+    tutorials = EXAMPLES / "tutorials"
+    host.fs("-mkdir", "-p", "/hdpcd/input/post22")
+    host.fs("-put", *tutorials.glob("post22_*.csv"), "/hdpcd/input/post22")
+    times = []
+    for _ in range(21):
+        host.fs("-rm", "-r", "-f", "-skipTrash", "/hdpcd/output")
+        times.append(time_command(["pig", "-x", "tez", tutorials / "post22.pig"], host.env)[0])
+    require(len(host.fs("-cat", "/hdpcd/output/post22/part-*").lines) == 4, "the join's four rows")
+    return statistics.median(times)
+
+
 def run(folder: Path) -> Iterator[Figure]:
     java = JavaProgram(server_jars())
     starts = []
@@ -53,6 +65,7 @@ def run(folder: Path) -> Iterator[Figure]:
         memory = idle_megabytes([host.pid("namenode"), host.pid("datanode")])
         listing, printed = time_command(["hadoop", "fs", "-ls", "/"], host.env, runs=201)
         require(printed.endswith(" /file\n"), "Sengi to list /file")
+        tutorial = join_tutorial(host)
 
     disposable = statistics.median(disposable_start(folder / "disposable") for _ in range(5))
 
@@ -70,4 +83,5 @@ def run(folder: Path) -> Iterator[Figure]:
     yield Figure("First start, format included", "s", statistics.median(starts), apache_start, limit=0.3)
     yield Figure("`sengi-cluster` with three DataNodes", "s", disposable, limit=0.3)
     yield Figure("`hadoop fs -ls /`", "ms", 1000 * listing, 1000 * apache_listing, limit=4)
+    yield Figure("The join tutorial's script, on the cluster", "ms", 1000 * tutorial, limit=20)
     yield Figure("Memory of the two idle daemons", "MB", memory, apache_memory, limit=60)

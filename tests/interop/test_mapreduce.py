@@ -154,3 +154,14 @@ def test_the_history_server_remembers_a_finished_job(host):
     job = re.search(r"job_\d+_\d+", host.run("hadoop", "jar", EXAMPLES_JAR, "teragen", "10", "/rows").err)[0]
     wait_until(lambda: "FINISHED" in host.run("yarn", "app", "-list", "-appStates", "FINISHED").lines[-1], "its end")
     assert "Map output records=10" in host.run("mapred", "job", "-status", job).out
+
+
+@pytest.mark.interop
+def test_one_flag_hands_a_script_to_apache_pig_on_yarn(host, tmp_path):
+    host.run("start-dfs.sh")
+    host.run("start-yarn.sh", timeout=900)
+    host.fs("-put", "-", "/in", stdin="a\nb\na\n")
+    script = "w = LOAD '/in'; c = FOREACH (GROUP w BY $0) GENERATE group, COUNT(w); STORE c INTO '/out';"
+    host.pig("-apache", "-e", script, cwd=tmp_path, timeout=900)
+    assert host.fs("-cat", "/out/part-*").lines == ["a\t2", "b\t1"]
+    assert "SUCCEEDED" in host.run("yarn", "application", "-list", "-appStates", "FINISHED").out

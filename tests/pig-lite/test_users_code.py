@@ -48,6 +48,40 @@ def test_a_java_function_runs_from_its_jar(site, tmp_path):
     assert site.pig("-x", "local", "-e", script, cwd=tmp_path).lines == ["b: {chararray}", "(PL)", "()"]
 
 
+JAVA_KINDS = """
+import java.io.IOException;
+import org.apache.pig.*;
+import org.apache.pig.data.*;
+public class Kinds {
+  public static class IsOdd extends FilterFunc {
+    public Boolean exec(Tuple input) throws IOException { return (Integer) input.get(0) % 2 == 1; }
+  }
+  public static class Product extends AccumulatorEvalFunc<Long> {
+    long product = 1;
+    public void accumulate(Tuple input) throws IOException {
+      for (Tuple row : (DataBag) input.get(0)) product *= (Integer) row.get(1);
+    }
+    public Long getValue() { return product; }
+    public void cleanup() { product = 1; }
+  }
+}
+"""
+
+
+@pytest.mark.interop
+def test_a_java_filter_and_an_accumulator_run(site, tmp_path):
+    (tmp_path / "Kinds.java").write_text(JAVA_KINDS)
+    class_path = site.pig("-classpath", timeout=900).out.strip()
+    site.run("javac", "-proc:none", "-cp", class_path, "-d", "classes", "Kinds.java", cwd=tmp_path)
+    site.run("jar", "cf", "my.jar", "-C", "classes", ".", cwd=tmp_path)
+    (tmp_path / "in").write_text("a\t3\na\t4\na\t5\nb\t7\n")
+    (tmp_path / "kinds.pig").write_text(
+        r"REGISTER my.jar; a = LOAD 'in' AS (k:chararray, n:int); b = FILTER a BY Kinds\$IsOdd(n);"
+        r"c = FOREACH (GROUP b BY k) GENERATE group, Kinds\$Product(b); DUMP c;"
+    )
+    assert site.pig("-x", "local", "kinds.pig", cwd=tmp_path).lines == ["(a,15)", "(b,7)"]
+
+
 @pytest.mark.interop
 def test_an_algebraic_function_of_piggybank_runs_in_java(site, tmp_path):
     (tmp_path / "in").write_text("1\ta\n3\tb\n2\tc\n")

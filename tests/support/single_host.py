@@ -37,7 +37,7 @@ class SingleHost(Site):
         super().__init__(folder, {**own, **(settings or {})})
         self.yarn_settings = free_addresses(YARN_ADDRESSES)
         write_site_file(self.conf_dir / "yarn-site.xml", self.yarn_settings)
-        quick = QUICK_JVM.partition(" -Xmx")[0]
+        quick = QUICK_JVM.split()[0]  # Without the collector: Apache Pig picks its own for tasks.
         containers = (
             "yarn.app.mapreduce.am.admin-command-opts",
             "mapreduce.admin.map.child.java.opts",
