@@ -62,8 +62,10 @@ char* AllocateCounted(size_t size_bytes) {
     data = std::malloc(size_bytes + kPaddingBytes);
     if (data == nullptr) throw std::bad_alloc();
   } else {
-    if (in_use_bytes + size_bytes > limit_bytes / 4 * 3)
-      return MapPaged(MappedBytes(size_bytes), SpillFolder(), limit_bytes);
+    const size_t wanted_bytes = in_use_bytes + size_bytes;
+    // What malloc keeps of freed batches is not counted, and a mapping cannot use it.
+    if (wanted_bytes > limit_bytes / 2) malloc_trim(0);
+    if (wanted_bytes > limit_bytes / 8 * 5) return MapPaged(MappedBytes(size_bytes), SpillFolder(), limit_bytes);
     data = mmap(nullptr, MappedBytes(size_bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED) throw std::bad_alloc();
     madvise(data, (size_bytes + kPaddingBytes) / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
