@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,6 +9,7 @@
 #include <thread>
 
 #include "base/locations.h"
+#include "base/open_file_limit.h"
 #include "base/text.h"
 #include "base/version.h"
 #include "server/log.h"
@@ -43,10 +43,7 @@ Result<Descriptor> LockWithProcessId(const std::filesystem::path& path) {
 void PrepareProcess() {
   ::umask(077);
   std::signal(SIGPIPE, SIG_IGN);
-  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    ::setrlimit(RLIMIT_NOFILE, &files);
-  }
+  RaiseOpenFileLimit();
 }
 
 // Running open under a configuration that asks for protection would be worse than not running.

@@ -1,7 +1,7 @@
 // Puts load on the NameNode that $HADOOP_CONF_DIR names. The suites in bench/suites/ run it.
-#include <sys/resource.h>
 
 #include "base/locations.h"
+#include "base/open_file_limit.h"
 #include "bench/namenode_load/workloads.h"
 
 namespace sengi::bench {
@@ -27,10 +27,7 @@ Result<> Main(const std::vector<std::string>& words) {
 }  // namespace sengi::bench
 
 int main(int argc, char** argv) {
-  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    ::setrlimit(RLIMIT_NOFILE, &files);
-  }
+  sengi::RaiseOpenFileLimit();
   const sengi::Result<> ran = sengi::bench::Main({argv + 1, argv + argc});
   if (!ran) fmt::print(stderr, "{}\n", ran.error().Message());
   return ran ? 0 : 1;

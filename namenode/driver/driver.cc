@@ -1,13 +1,13 @@
 #include "namenode/driver/driver.h"
 
 #include "namenode/driver/quotas.h"
+#include "wire/rpc_frame.h"
 
 namespace sengi::namenode {
 namespace {
 
 // A path has up to 1,000 levels, each perhaps a load. Far more mean that the tables contradict each other.
 constexpr uint32_t kMostLoadsInVain = 10000;
-constexpr size_t kClientIdBytes = 16;
 // Held calls look again this often, which covers their deadlines and whatever has no topic.
 constexpr uint64_t kTicksPerRecheck = 3;
 constexpr uint64_t kTicksPerExpiry = 100;
@@ -19,7 +19,7 @@ Driver::Driver(State& state, DurableReplies& replies, Poster post)
 
 void Driver::Handle(const Method& method, const server::RpcCall& call, server::RpcReply reply) {
   Call first{.method = &method, .reply = std::move(reply)};
-  if (method.is_at_most_once && call.client_id.size() == kClientIdBytes && call.call_id >= 0) {
+  if (method.is_at_most_once && call.client_id.size() == wire::kClientIdBytes && call.call_id >= 0) {
     // The user is part of the key, so that nobody gets another's answer by taking the same ids.
     key_.client_id.assign(call.client_id).append(first.reply.caller().user);
     key_.call_id = call.call_id;

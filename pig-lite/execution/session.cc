@@ -1,11 +1,11 @@
 #include "pig-lite/execution/session.h"
 
 #include <sched.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <set>
 
+#include "base/open_file_limit.h"
 #include "base/text.h"
 #include "client/glob.h"
 #include "pig-lite/data/memory_limit.h"
@@ -43,10 +43,7 @@ Result<size_t> ApplyLimits(const Config& properties) {
     return Fail(Errc::kInvalidArgument, "sengi.pig.memory must be at least {}m", kLeastMemoryLimitBytes >> 20);
   }
   // All the files of a STORE are open at once.
-  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
+  RaiseOpenFileLimit();
   SetMemoryLimit(memory_bytes, properties.Text("sengi.pig.spill.dir"));
   BOOST_OUTCOME_TRY(size_t threads, properties.Number("sengi.pig.threads", 0, 1024));
   if (cpu_set_t cores; threads == 0) threads = sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : 1;
